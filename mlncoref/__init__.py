@@ -1,0 +1,1 @@
+"""German pronoun and coreference resolution with Markov Logic Networks."""

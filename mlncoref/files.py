@@ -1,0 +1,84 @@
+"""Writing files so that nobody ever sees half of one, and the place for caches."""
+
+import os
+import shutil
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from mlncoref.errors import OutputError
+
+
+def cache_folder(name: str) -> Path:
+    """A folder in the user's cache, or under `MLNCOREF_CACHE`. It is not created here."""
+    if root := os.environ.get("MLNCOREF_CACHE"):
+        return Path(root) / name
+    from platformdirs import user_cache_path
+
+    return user_cache_path("mlncoref", appauthor=False) / name
+
+
+def _beside(path: Path, suffix: str = "part") -> Path:
+    return path.with_name(f".mlncoref-{uuid.uuid4().hex[:12]}.{suffix}")
+
+
+@contextmanager
+def _writing(path: Path) -> Iterator[None]:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        yield
+    except OSError as error:
+        raise OutputError(
+            f"{path}: cannot be written ({error.strerror or error}). "
+            "Check the path, its permissions and the free space."
+        ) from error
+
+
+@contextmanager
+def atomic_file(path: Path) -> Iterator[BinaryIO]:
+    """A file that takes the place of `path` only when the block has ended well."""
+    with _writing(path):
+        if path.exists() and not path.is_file() and not path.is_dir():  # a pipe or a device
+            with path.open("wb") as stream:
+                yield stream
+            return
+        target = path.resolve()
+        draft = _beside(target)
+        try:
+            with draft.open("wb") as stream:
+                yield stream
+                stream.flush()
+                os.fsync(stream.fileno())
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+def write_text(path: Path, text: str) -> None:
+    """Write UTF-8 atomically, with line ends as they are."""
+    with atomic_file(path) as stream:
+        stream.write(text.encode("utf-8"))
+
+
+@contextmanager
+def atomic_folder(path: Path) -> Iterator[Path]:
+    """An empty folder that takes the place of `path` only when the block has ended well."""
+    with _writing(path):
+        target = path.resolve()
+        draft, old = _beside(target), _beside(target, "old")
+        draft.mkdir()
+        try:
+            yield draft
+            if target.is_dir():
+                target.rename(old)
+            try:
+                draft.rename(target)
+            except BaseException:
+                if old.exists():
+                    old.rename(target)
+                raise
+            shutil.rmtree(old, ignore_errors=True)
+        finally:
+            shutil.rmtree(draft, ignore_errors=True)

@@ -1,0 +1,1 @@
+"""Markov logic: templates, grounding, learning, inference and weight tables."""

@@ -1,0 +1,109 @@
+"""What resolving gives: plain, immutable, picklable values."""
+
+import math
+from dataclasses import dataclass, field
+
+from mlncoref.document import NOMINAL_KINDS, Document, Kind
+
+
+@dataclass(frozen=True, slots=True)
+class Mention:
+    """Tokens [start, end) of the document, and code points [char_start, char_end) of its text."""
+
+    start: int
+    end: int
+    head: int
+    char_start: int
+    char_end: int
+    text: str
+    kind: Kind
+
+    @property
+    def is_pronoun(self) -> bool:
+        """Whether this is anything but a name or a noun phrase."""
+        return self.kind not in NOMINAL_KINDS
+
+    @property
+    def order(self) -> tuple[int, int]:
+        """Earlier first; of two that start together, the longer."""
+        return self.start, -self.end
+
+
+@dataclass(frozen=True, slots=True)
+class Chain:
+    """The mentions of one entity, in text order."""
+
+    mentions: tuple[Mention, ...]
+    name: Mention | None
+    """The mention that names the entity best. Never a pronoun: None if there are only those."""
+
+
+@dataclass(frozen=True, slots=True)
+class Reason:
+    """A formula that fired, the values it fired with, and what it added to the score."""
+
+    formula: str
+    values: tuple[str, ...]
+    weight: float
+    note: str = ""
+    """What lies behind the evidence, such as a knowledge triplet."""
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    """One possible answer. An antecedent of None is the answer "no antecedent"."""
+
+    antecedent: Mention | None
+    probability: float
+    reasons: tuple[Reason, ...] = ()
+    """Filled only when resolving with `explain=True`."""
+
+    @property
+    def score(self) -> float:
+        """The sum of the reasons. A decision's probabilities are the softmax of these."""
+        return math.fsum(reason.weight for reason in self.reasons)
+
+
+@dataclass(frozen=True, slots=True)
+class Rejection:
+    """A nearby mention that was no candidate, and why."""
+
+    mention: Mention
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class Decision:
+    """The answer for one pronoun, or for one name or noun phrase that was linked."""
+
+    mention: Mention
+    antecedent: Mention | None
+    probability: float
+    """Of the answer given: the antecedent, or that there is none."""
+    candidates: tuple[Candidate, ...]
+    """Likeliest first. All of them with `explain=True`, otherwise the first few."""
+    rejected: tuple[Rejection, ...] = ()
+    """Filled only when resolving with `explain=True`."""
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    """One resolved document."""
+
+    doc_key: str
+    chains: tuple[Chain, ...]
+    """Entities with two or more mentions, by first mention."""
+    decisions: tuple[Decision, ...]
+    """In text order."""
+    document: Document = field(repr=False)
+    """The parse behind the result. Internal: its layout can change between releases."""
+
+    @property
+    def text(self) -> str:
+        """The text that the character offsets count in."""
+        return self.document.text
+
+    @property
+    def sentences(self) -> list[list[str]]:
+        """The tokens that the token offsets count, sentence by sentence."""
+        return self.document.words
