@@ -1,0 +1,1 @@
+"""The resolver, its stream and the spaCy component."""

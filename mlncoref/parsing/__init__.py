@@ -1,0 +1,1 @@
+"""From raw text or a treebank to parsed documents."""
