@@ -1,0 +1,65 @@
+"""One JSON object per document, with e2e-coref's keys and character offsets."""
+
+import json
+import re
+from typing import Any
+
+from mlncoref.render.view import View
+from mlncoref.results import Decision, Mention, Result
+
+FORMAT_VERSION = 1
+RUNNERS_UP = 3
+
+# `str.splitlines` breaks at the first three, and UTF-8 cannot hold a lone surrogate.
+_UNSAFE = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff]")
+
+
+def render(result: Result) -> str:
+    """The result as one line."""
+    line = json.dumps(as_dict(result), ensure_ascii=False)
+    return _UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", line) + "\n"
+
+
+def as_dict(result: Result) -> dict[str, Any]:
+    """The result in lists, dictionaries, strings and numbers."""
+    view = View(result)
+    chains = [chain.mentions for chain in result.chains]
+    return {
+        "doc_key": result.doc_key,
+        "format_version": FORMAT_VERSION,
+        "sentences": result.sentences,
+        "clusters": [[[m.start, m.end - 1] for m in chain] for chain in chains],
+        "char_clusters": [[[m.char_start, m.char_end] for m in chain] for chain in chains],
+        "cluster_heads": [[m.head for m in chain] for chain in chains],
+        "cluster_texts": [[m.text for m in chain] for chain in chains],
+        "cluster_names": [view.words(c.name) if c.name else None for c in result.chains],
+        "pronouns": [_decision(decision, view) for decision in view.pronouns],
+    }
+
+
+def _decision(decision: Decision, view: View) -> dict[str, Any]:
+    others = [c for c in decision.candidates if c.antecedent != decision.antecedent]
+    return {
+        **_place(decision.mention, view),
+        "kind": decision.mention.kind,
+        **_answer(decision.antecedent, decision.probability, view),
+        "runners_up": [_answer(c.antecedent, c.probability, view) for c in others[:RUNNERS_UP]],
+    }
+
+
+def _answer(antecedent: Mention | None, probability: float, view: View) -> dict[str, Any]:
+    return {
+        "antecedent": _place(antecedent, view) if antecedent else None,
+        "probability": round(float(probability), 6),
+    }
+
+
+def _place(mention: Mention, view: View) -> dict[str, Any]:
+    number = view.chain_number(mention)
+    return {
+        "text": mention.text,
+        "span": [mention.start, mention.end - 1],
+        "char_span": [mention.char_start, mention.char_end],
+        "head": mention.head,
+        "cluster": number - 1 if number else None,
+    }
