@@ -1,0 +1,56 @@
+"""The stated limits on input. They lie well above real use, and are checked before any parsing."""
+
+import re
+
+from mlncoref.errors import InputError
+
+MAX_BYTES = 200_000_000  # of one document's file or one jsonl line, unpacked
+MAX_CHARACTERS = 50_000_000  # of one document
+MAX_SENTENCE = 5_000  # words between two sentence marks or blank lines; tokens, where given
+MAX_WORD = 2_000  # characters without a space
+MAX_NESTING = 200  # levels of markup, JSON or brackets
+
+_LONG_WORD = re.compile(rf"(?<!\S)\S{{{MAX_WORD + 1}}}")
+# A stretch of that many words has at least twice as many characters.
+_LONG_STRETCH = re.compile(rf"(?<![^.!?…])[^.!?…]{{{2 * MAX_SENTENCE},}}")
+_BLOCK = re.compile(r"\S(?:[^\r\n]++|(?:\r\n?+|\n)(?=[^\S\r\n]*+\S))*+")
+
+
+def line_at(text: str, offset: int) -> int:
+    """The number of the line that holds an offset, whichever line ends the text uses."""
+    ends = text.count("\n", 0, offset) + text.count("\r", 0, offset)
+    return 1 + ends - text.count("\r\n", 0, offset)
+
+
+def check_text(text: str, name: str = "") -> None:
+    """Refuse a text that is past a limit. `name` is the file or document, for the message."""
+
+    def place(offset: int) -> str:
+        return f"{name + ', line' if name else 'Line'} {line_at(text, offset)}"
+
+    if len(text) > MAX_CHARACTERS:
+        raise InputError(
+            f"{name or 'The text'}: {len(text):,} characters, and the limit is "
+            f"{MAX_CHARACTERS:,}. Split it into several documents."
+        )
+    if word := _LONG_WORD.search(text):
+        raise InputError(
+            f"{place(word.start())}: more than {MAX_WORD:,} characters without a space, which is "
+            "the limit for a word. Take out what is not running text."
+        )
+    for stretch in _LONG_STRETCH.finditer(text):
+        for block in _BLOCK.finditer(text, *stretch.span()):
+            if len(block[0].split(None, MAX_SENTENCE)) > MAX_SENTENCE:
+                raise InputError(
+                    f"{place(block.start())}: more than {MAX_SENTENCE:,} words without a full "
+                    "stop, which is the limit for a sentence. Add punctuation or blank lines."
+                )
+
+
+def check_sentence(tokens: int, place: str) -> None:
+    """Refuse a ready-made sentence of too many tokens."""
+    if tokens > MAX_SENTENCE:
+        raise InputError(
+            f"{place}: a sentence of {tokens:,} tokens, and the limit is {MAX_SENTENCE:,}. "
+            "Split it into sentences."
+        )
