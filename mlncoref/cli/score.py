@@ -1,0 +1,61 @@
+"""`mlncoref score`: a response file against a key file."""
+
+from pathlib import Path
+
+import click
+
+from mlncoref.cli.reporting import chosen_style, report_options, write
+from mlncoref.eval.alignment import Match, Settings, align
+
+_FILE = click.Path(readable=False, path_type=Path)
+
+
+@click.command()
+@click.argument("key", type=_FILE)
+@click.argument("response", type=_FILE)
+@click.option(
+    "--against", type=_FILE, metavar="RESPONSE", help="A second response, for a paired test."
+)
+@report_options
+def command(
+    key: Path,
+    response: Path,
+    against: Path | None,
+    match: Match,
+    singletons: bool,
+    style: str | None,
+    as_json: bool,
+    output: Path | None,
+) -> None:
+    """Score RESPONSE against KEY: MUC, B³, CEAF, BLANC, LEA, CoNLL, ARCS and success.
+
+    \b
+    mlncoref score gold.conll system.jsonl
+    mlncoref score gold.conll system.conll --match exact --singletons --json
+    mlncoref score gold.conllu new.conllu --against old.conllu
+
+    Each may be a file, folder or archive in any corpus format that mlncoref reads. The defaults
+    are the CorefUD scorer's; --match exact --singletons gives the CoNLL-2012 reference scorer's.
+    """
+    style = chosen_style(style, as_json)
+    if output and output.resolve() in {path.resolve() for path in (key, response, against) if path}:
+        raise click.UsageError(f"{output} is also an input. Choose another file for -o.")
+    from mlncoref.corpora.formats import read
+    from mlncoref.eval import pairing, scores, signature, tally
+
+    settings = Settings(match, singletons)
+    wanted = list(read(key))
+
+    def tallies(path: Path) -> list[tally.Tally]:
+        given = pairing.line_up(wanted, list(read(path)), key, path)
+        return [tally.count(align(*pair, settings)) for pair in zip(wanted, given, strict=True)]
+
+    counted = tallies(response)
+    fields = signature.fields(wanted, settings)
+    figures = scores.everything(counted) | {"signature": signature.line(fields), "settings": fields}
+    tables = [scores.metric_table(figures), scores.pronoun_table(figures["pronouns"])]
+    tables += scores.breakdown_tables(figures)
+    if against:
+        figures["difference"] = scores.differences(counted, tallies(against))
+        tables.append(scores.difference_table(figures["difference"], str(response), str(against)))
+    write(figures, (table for table in tables if table.rows), [figures["signature"]], style, output)
