@@ -49,7 +49,7 @@ class View:
 
     def words(self, mention: Mention) -> str:
         """The mention on one line, without the soft hyphens and line breaks inside its words."""
-        return one_line(self._joined(mention.start, mention.end))
+        return self.joined(mention.start, mention.end)
 
     def marked_sentence(self, mention: Mention, reach: int = 25) -> str:
         """The mention in brackets, with up to `reach` tokens of its sentence on each side."""
@@ -57,8 +57,8 @@ class View:
         sentence = self.result.document.sentences[self.sentence_number(mention) - 1]
         start = max(sentence.start, mention.start - reach)
         end = max(mention.end, min(sentence.stop, mention.end + reach))
-        left = self._joined(start, mention.start)
-        right = self._joined(mention.end, end)
+        left = self.joined(start, mention.start)
+        right = self.joined(mention.end, end)
         if left and tokens[mention.start - 1].end < mention.char_start:
             left += " "
         if right and tokens[mention.end].start > mention.char_end:
@@ -73,9 +73,11 @@ class View:
             f"{linked:,} of {counted(len(self.pronouns), 'pronoun')} linked"
         )
 
-    def _joined(self, start: int, end: int) -> str:
+    def joined(self, start: int, end: int) -> str:
+        """Tokens [start, end) on one line."""
         tokens = self.result.document.tokens
-        return "".join(
+        words = "".join(
             " " * (i > start and tokens[i - 1].end != tokens[i].start) + tokens[i].text
             for i in range(start, end)
         )
+        return one_line(words)

@@ -1,0 +1,206 @@
+"""An antecedent taken apart, so that it can be said again in another case."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from mlncoref.document import Token
+from mlncoref.render.grammar import declension
+from mlncoref.results import Chain, Mention
+
+_BETWEEN = frozenset({"ADJA", "ADJD", "ADV", "CARD", "KON", "$,"})
+_CONTRACTED = {"m": "dem", "r": "der", "s": "das"}
+_LONGEST_GENITIVE = 5
+_MENTIONS_TRIED = 20
+
+
+@dataclass(frozen=True, slots=True)
+class Names:
+    """One name without an article, or several joined by "und"; each may have a title."""
+
+    names: tuple[tuple[str, ...], ...]
+
+    @property
+    def slots(self) -> str:
+        return "p" if len(self.names) > 1 else "mfn"
+
+    def shows(self, case: str) -> bool:
+        """Whether the words in this case differ from the nominative."""
+        return self.words(case) != self.words("n")
+
+    def words(self, case: str) -> list[str] | None:
+        words: list[str] = []
+        for name in self.names:
+            last = declension.name_genitive(name[-1]) if case == "g" else name[-1]
+            if last is None:
+                return None
+            herr = "Herr" if case == "n" else "Herrn"
+            words += ["und", *(herr if w in ("Herr", "Herrn") else w for w in name[:-1]), last]
+        return words[1:]
+
+
+@dataclass(frozen=True, slots=True)
+class NounPhrase:
+    """Determiner, adjectives, noun, and what follows unchanged. It is said again as definite."""
+
+    stem: str  # "dies" or "jen"; "" for the definite article
+    modifiers: tuple[Token, ...]
+    noun: Token
+    tail: tuple[str, ...]
+    slots: str  # exactly one
+    case: str
+    adjective_ending: str
+
+    def shows(self, case: str) -> bool:
+        """Whether the words in this case differ from the nominative."""
+        return declension.article(self.slots, case) != declension.article(self.slots, "n")
+
+    def words(self, case: str) -> list[str] | None:
+        slot = self.slots
+        ending = declension.strong_ending(slot, case)
+        words: list[str | None] = [
+            self.stem + ending if self.stem else declension.article(slot, case)
+        ]
+        weak = declension.weak_ending(slot, case)
+        for token in self.modifiers:
+            declines = token.tag == "ADJA"
+            words.append(
+                declension.adjective(token.text, self.adjective_ending, weak)
+                if declines
+                else token.text
+            )
+        if self.noun.tag == "NE":  # der Rhein, des Rheins; but des Irak
+            genitive = "g" in (case, self.case) and case != self.case and slot != "f"
+            dative = "d" in (case, self.case) and case != self.case and slot == "p"
+            words.append(None if genitive or dative else self.noun.text)
+        else:
+            words.append(declension.noun(self.noun.text, self.noun.lemma, slot, self.case, case))
+        return None if None in words else [*filter(None, words), *self.tail]
+
+
+Phrase = Names | NounPhrase
+
+
+def phrases(chain: Chain, tokens: Sequence[Token]) -> list[Phrase]:
+    """The ways to say a chain's name: from the name itself, then from mentions of the same word."""
+    if chain.name is None:
+        return []
+    stem = tokens[chain.name.head].text[:-2] or tokens[chain.name.head].text
+    alike = [m for m in chain.mentions if not m.is_pronoun and tokens[m.head].text.startswith(stem)]
+    words = {tokens[i].text for m in chain.mentions for i in range(m.start, m.end)}
+    found = (
+        phrase
+        for mention in [chain.name, *alike[:_MENTIONS_TRIED]]
+        for phrase in _readings(mention, tokens, words)
+    )
+    return list(dict.fromkeys(found))
+
+
+def _readings(mention: Mention, tokens: Sequence[Token], known: set[str]) -> Iterator[Phrase]:
+    own = list(tokens[mention.start : mention.end])
+    before = tokens[mention.start - 1] if mention.start else None
+    after = tokens[mention.end] if mention.end < len(tokens) else None
+    if _is_genitive_name(own[-1], after, known) and all(t.tag in ("NE", "NN") for t in own):
+        return
+    if before and before.tag == "APPRART" and before.text[-1] in _CONTRACTED:
+        own.insert(0, Token(_CONTRACTED[before.text[-1]], 0, 0, tag="ART"))
+    if found := _names(own) or _noun_phrase(own):
+        yield found
+
+
+def _is_genitive_name(last: Token, after: Token | None, known: set[str]) -> bool:
+    if after and after.text in ("'", "’", "'s", "’s"):
+        return False
+    return last.text.endswith(("s", "'", "’")) and (
+        last.case == "g"
+        or last.dep == "ag"
+        or last.text[:-1] in known
+        or (after is not None and after.tag in ("NN", "ADJA") and last.dep != "sb")
+    )
+
+
+def _names(own: Sequence[Token]) -> Names | None:
+    parts: list[list[Token]] = [[]]
+    for token in own:
+        if token.text == "und":
+            parts.append([])
+        else:
+            parts[-1].append(token)
+    names = [_name(part) for part in parts]
+    return None if None in names else Names(tuple(filter(None, names)))
+
+
+def _name(part: Sequence[Token]) -> tuple[str, ...] | None:
+    """Henrike, Frau Voss; and Jan Petersen, out of "der Lotse Jan Petersen"."""
+
+    def is_name(token: Token) -> bool:
+        return token.tag == "NE" or (token.name_type == "PER" and token.text in ("von", "van"))
+
+    first = len(part)
+    while first and is_name(part[first - 1]):
+        first -= 1
+    title, name = part[:first], tuple(token.text for token in part[first:])
+    if not name or not all(word[0].isalpha() for word in name):
+        return None
+    if not title:
+        return name
+    if title[-1].tag != "NN" or part[-1].name_type != "PER" or part[-1].dep == "ag":
+        return None
+    if any(token.tag == "KON" for token in title):
+        return None
+    if len(title) == 1 and title[0].text in ("Herr", "Herrn", "Frau", "Fräulein"):
+        return (title[0].text, *name)
+    # "Kollege Voss" and "Präsidenten Voss" would have to be declined.
+    plain = len(title) == 1 and not title[0].text.endswith("en") and title[0].number != "p"
+    if plain and len(name) == 1 and (title[0].gender == "f" or not title[0].text.endswith("e")):
+        return (title[0].text, *name)
+    return name
+
+
+def _noun_phrase(own: Sequence[Token]) -> NounPhrase | None:
+    at = next((i for i, token in enumerate(own) if token.tag in ("NN", "NE")), 0)
+    if at == 0 or any(token.tag not in _BETWEEN for token in own[1:at]):
+        return None
+    noun, tail = own[at], _tail(own[at], own[at + 1 :])
+    slot = "p" if noun.number == "p" else noun.gender
+    if tail is None or slot not in ("m", "f", "n", "p") or not noun.text[0].isalpha():
+        return None
+    modifiers = tuple(own[1:at])
+    determiner = own[0].text.lower()
+    for case in declension.CASES:
+        strong, weak = declension.strong_ending(slot, case), declension.weak_ending(slot, case)
+        mixed = declension.mixed_ending(slot, case)
+        if determiner == declension.article(slot, case):
+            stem, ending = "", weak
+        elif determiner in ("dies" + strong, "jen" + strong):
+            if determiner.endswith("es") and slot == "n" and noun.case == "g" != case:
+                continue
+            stem, ending = determiner.removesuffix(strong), weak
+        elif determiner == "ein" + mixed and slot != "p":
+            stem, ending = "", weak if mixed else strong
+            if not mixed and noun.text.endswith(strong) and declension.may_be_adjectival(noun.text):
+                return None
+        else:
+            continue
+        if slot == "f" and noun.text.endswith("e") and declension.may_be_adjectival(noun.text):
+            return None
+        if slot == "f" and noun.text.endswith("en"):  # der Alten, die Alte
+            return None
+        return NounPhrase(stem, modifiers, noun, tail, slot, case, ending)
+    return None
+
+
+def _tail(noun: Token, rest: Sequence[Token]) -> tuple[str, ...] | None:
+    """A genitive or a name stays; a prepositional phrase, which may be misattached, is left off."""
+    if any(token.tag == "KON" for token in rest):
+        return None
+    end = next((i for i, t in enumerate(rest) if t.tag in ("APPR", "APPRART", "$,")), len(rest))
+    kept = rest[:end]
+    if not kept:
+        return ()
+    if noun.tag == "NE" or len(kept) > _LONGEST_GENITIVE or kept[-1].tag not in ("NN", "NE"):
+        return None
+    if kept[0].tag != "NE" and kept[0].text not in ("des", "der", "eines", "einer"):
+        return None
+    if any(token.tag not in ("ART", "ADJA", "NN", "NE") for token in kept):
+        return None
+    return tuple(token.text for token in kept)

@@ -1,0 +1,188 @@
+"""Putting a phrase in a pronoun's place, where the sentence stays grammatical."""
+
+import re
+from collections.abc import Sequence
+
+from mlncoref.document import Token
+from mlncoref.render.grammar import declension
+from mlncoref.render.grammar.phrases import Names, Phrase
+from mlncoref.results import Mention
+
+Edits = dict[int, str]
+"""New text for tokens, by their number. "" removes a token and the space before it."""
+
+# The case of each form, and what it can stand for. Where a form can be nominative or accusative,
+# so can the phrases that it stands for.
+_PERSONAL = {
+    "er": ("n", "m"),
+    "ihn": ("a", "m"),
+    "ihm": ("d", "mn"),
+    "sie": ("n", "fp"),
+    "es": ("n", "n"),
+    "ihr": ("d", "f"),
+    "ihnen": ("d", "p"),
+}
+_POSSESSIVE = re.compile("(sein|ihr)(e[mnrs]?|)")
+_ARTICLES = {"e": "die", "em": "dem", "en": "den", "er": "der", "es": "des"}
+_QUANTIFIERS = re.compile("all(e[mnrs]?)?|beide[nr]?|zwei|drei|dies(e[mnrs]?)?|jene[mnrs]?")
+_SUBJECTS = ("sb", "ep")
+_REACH = 30
+
+
+def substitute(pronoun: Mention, phrase: Phrase, tokens: Sequence[Token]) -> Edits | None:
+    """The edits that replace the pronoun, or None if the result might not be good German."""
+    at = pronoun.start
+    word = tokens[at].text
+    if pronoun.end != at + 1 or word.isupper():
+        return None
+    if pronoun.kind in ("personal", "es") and word.lower() in _PERSONAL:
+        edits = _personal(at, phrase, tokens)
+    elif pronoun.kind == "possessive" and (parts := _POSSESSIVE.fullmatch(word.lower())):
+        slots = set(phrase.slots) & set("mn" if parts[1] == "sein" else "fp")
+        edits = _possessive(at, parts[2], phrase, tokens) if slots else None
+    else:
+        return None
+    if edits is None:
+        return None
+    if word[0].isupper():
+        edits[at] = edits[at][0].upper() + edits[at][1:]
+    return _contracted(at, edits, tokens)
+
+
+def _token(tokens: Sequence[Token], at: int) -> Token:
+    return tokens[at] if 0 <= at < len(tokens) else Token("", 0, 0)
+
+
+def _joined(words: Sequence[str]) -> str:
+    return " ".join(words).replace(" ,", ",")
+
+
+def _personal(at: int, phrase: Phrase, tokens: Sequence[Token]) -> Edits | None:
+    token, before, after = tokens[at], _token(tokens, at - 1), _token(tokens, at + 1)
+    form = token.text.lower()
+    case, slots = _PERSONAL[form]
+    if not set(slots) & set(phrase.slots) or _QUANTIFIERS.fullmatch(after.text):
+        return None
+    if form == "ihr" and (token.tag == "PPOSAT" or token.dep == "sb"):
+        return None
+    if form in ("sie", "es"):
+        if token.dep in ("ep", "ph") or (form == "es" and isinstance(phrase, Names)):
+            return None
+        if token.dep != "sb":
+            case = "a"
+        if form == "sie" and not _number_fits(at, phrase.slots == "p", tokens):
+            return None
+    if case != "n" and before.tag != "APPR":
+        # A weak pronoun cannot follow a full object, and only its case marks an early object.
+        if after.tag in ("PPER", "PRF") or after.text == "man":
+            return None
+        if not phrase.shows(case) and _subject_follows(at, tokens):
+            return None
+    if isinstance(phrase, Names) and "NE" in (before.tag, after.tag):
+        return None  # two names would run together
+    words = phrase.words(case)
+    return {at: _joined(words)} if words else None
+
+
+def _number_fits(at: int, plural: bool, tokens: Sequence[Token]) -> bool:
+    """Whether the verb, if "sie" is its subject, would agree with the new one."""
+    verb = _token(tokens, tokens[at].head)
+    if tokens[at].dep != "sb":
+        return tokens[at].case != "n" or tokens[at].dep in ("oa", "nk", "cj")
+    return verb.tag.endswith("FIN") and plural == verb.text.endswith(("n", "sind"))
+
+
+def _subject_follows(at: int, tokens: Sequence[Token]) -> bool:
+    governors = set()
+    above = tokens[at].head
+    while 0 <= above < len(tokens) and above not in governors:
+        governors.add(above)
+        if tokens[above].tag.endswith("FIN"):
+            break
+        above = tokens[above].head
+    return any(t.dep in _SUBJECTS and t.head in governors for t in tokens[at + 1 : at + _REACH])
+
+
+def _possessive(at: int, ending: str, phrase: Phrase, tokens: Sequence[Token]) -> Edits | None:
+    last = at + 1
+    while _token(tokens, last).tag in ("ADJA", "ADJD", "ADV", "CARD") or (
+        _token(tokens, last).tag in ("KON", "$,") and tokens[last - 1].tag == "ADJA"
+    ):
+        last += 1
+    noun, before = _token(tokens, last), _token(tokens, at - 1)
+    genitive = phrase.words("g")
+    if genitive is None or noun.tag != "NN" or tokens[at].tag != "PPOSAT":
+        return None
+    if _QUANTIFIERS.fullmatch(before.text.lower()) or before.tag in ("ART", "APPRART"):
+        return None
+    if last > at + 1 and tokens[last - 1].tag not in ("ADJA", "CARD"):
+        return None
+    if isinstance(phrase, Names):
+        return _name_before(at, last, ending, _joined(genitive), tokens)
+    return _genitive_after(at, last, ending, _joined(genitive), tokens)
+
+
+def _name_before(
+    at: int, last: int, ending: str, genitive: str, tokens: Sequence[Token]
+) -> Edits | None:
+    """From "ihrem alten Schlüssel" to "Henrikes altem Schlüssel"."""
+    noun, before = tokens[last], _token(tokens, at - 1)
+    if before.tag == "NE" and before.dep != "sb":
+        return None
+    if ending == "es":
+        return None  # the possessive alone shows the genitive
+    if ending == "er":
+        governed = before.tag == "APPR" and declension.DATIVE_PREPOSITION.fullmatch(before.text)
+        if not governed and not (noun.dep == "da" and before.tag != "NN" and noun.number == "s"):
+            return None
+    if ending in ("", "en"):
+        return {at: genitive}
+    if noun.text.endswith("en") and declension.may_be_adjectival(noun.text):
+        return None
+    edits = {at: genitive}
+    for i in range(at + 1, last):
+        if tokens[i].tag == "ADJA" and not tokens[i].text.endswith("e"):
+            if not (word := declension.adjective(tokens[i].text, "en", ending)):
+                return None
+            edits[i] = word
+    return edits
+
+
+def _genitive_after(
+    at: int, last: int, ending: str, genitive: str, tokens: Sequence[Token]
+) -> Edits | None:
+    """From "sein alter Hut" to "der alte Hut des Lotsen"."""
+    noun, after = tokens[last], _token(tokens, last + 1)
+    dependents = [t for t in tokens[last + 1 : last + _REACH] if t.head == last]
+    if after.tag in ("NE", "NN", "CARD") or after.text in ("des", "-", "/"):
+        return None
+    if any(token.dep in ("ag", "pg", "rc", "app", "nk", "par") for token in dependents):
+        return None  # it would seem to belong to the genitive
+    if after.tag in ("KON", "$,") and _token(tokens, last + 2).tag in ("NN", "ADJA", "PRELS"):
+        return None
+    edits = {last: f"{noun.text} {genitive}"}
+    if ending:
+        return {at: _ARTICLES[ending], **edits}
+    if noun.gender not in ("m", "n") or noun.number == "p":
+        return None
+    strong = declension.strong_ending(noun.gender, "n")
+    if noun.text.endswith(strong) and declension.may_be_adjectival(noun.text):
+        return None
+    if noun.gender == "m" and (noun.dep == "oa" or _token(tokens, at - 1).tag == "APPR"):
+        return None  # a masculine would have an ending here, so the gender is in doubt
+    for i in range(at + 1, last):
+        if tokens[i].tag == "ADJA":
+            if not (word := declension.adjective(tokens[i].text, strong, "e")):
+                return None
+            edits[i] = word
+    return {at: declension.article(noun.gender, "n"), **edits}
+
+
+def _contracted(at: int, edits: Edits, tokens: Sequence[Token]) -> Edits:
+    """From "zu dem Lotsen" to "zum Lotsen"."""
+    before = _token(tokens, at - 1)
+    first, _, rest = edits[at].partition(" ")
+    fused = declension.CONTRACTIONS.get((before.text.lower(), first))
+    if not fused or before.tag != "APPR" or (not rest and tokens[at].start != before.end + 1):
+        return edits
+    return {**edits, at - 1: before.text[0] + fused[1:], at: rest}

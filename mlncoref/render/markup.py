@@ -1,0 +1,96 @@
+"""HTML building blocks: escaping, the frame of a page, and a text with its mentions marked."""
+
+import base64
+import hashlib
+import html
+import json
+import re
+from collections.abc import Iterator, Sequence
+from importlib import resources
+
+from mlncoref.results import Mention, Result
+from mlncoref.version import __version__
+
+# A block that is off the screen is not laid out, so a long text needs many blocks.
+SHORTEST_BLOCK = 1_500
+LONGEST_BLOCK = 6_000
+
+_NOT_IN_HTML = re.compile("[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
+
+
+def escape(text: str) -> str:
+    """Text that is safe between tags and in quoted attributes."""
+    return html.escape(_NOT_IN_HTML.sub("\ufffd", text))
+
+
+def data_block(data: object) -> str:
+    """JSON that no text in it can end early."""
+    text = json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
+    return f'<script type="application/json" id="data">{text}</script>'
+
+
+def frame(title: str, body: str, script_name: str = "") -> str:
+    """A whole page. Its policy lets it load nothing, and run nothing but its own script."""
+    style = _asset("page.css")
+    script = _asset(script_name) if script_name else ""
+    policy = f"default-src 'none'; style-src {_digest(style)}; script-src {_digest(script)}"
+    return (
+        '<!DOCTYPE html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n'
+        f'<meta http-equiv="Content-Security-Policy" content="{policy}">\n'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
+        f'<meta name="generator" content="mlncoref {__version__}">\n'
+        f"<title>{escape(title)}</title>\n<style>{style}</style>\n</head>\n<body>\n{body}\n"
+        + (f"<script>{script}</script>\n" if script else "")
+        + "</body>\n</html>\n"
+    )
+
+
+def _asset(name: str) -> str:
+    return (resources.files("mlncoref.render") / "assets" / name).read_text(encoding="utf-8")
+
+
+def _digest(text: str) -> str:
+    return f"'sha256-{base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()}'"
+
+
+def marked_text(result: Result, marks: Sequence[tuple[Mention, str]]) -> str:
+    """The text in blocks, each mention in a span with the given attributes. Marks are in order."""
+    text = result.text
+    out = ["<div>"]
+    ends: list[int] = []
+    done = 0
+
+    def advance(position: int) -> None:
+        nonlocal done
+        while ends and ends[-1] <= position:
+            end = ends.pop()
+            out.append(escape(text[done:end]) + "</span>")
+            done = end
+        out.append(escape(text[done:position]))
+        done = position
+
+    events = [(place, -1) for place in _block_starts(result)]
+    events += [(mention.char_start, number) for number, (mention, _) in enumerate(marks)]
+    for place, number in sorted(events):
+        advance(place)
+        if number >= 0:
+            mention, attributes = marks[number]
+            # HTML cannot show spans that cross: the later one stops where the earlier does.
+            ends.append(min([mention.char_end, *ends[-1:]]))
+            out.append(f"<span {attributes}>")
+        elif not ends:
+            out.append("</div><div>")
+    advance(len(text))
+    return "".join(out) + "</div>"
+
+
+def _block_starts(result: Result) -> Iterator[int]:
+    """Places after a line break or, in a text without any, before a sentence."""
+    text, tokens = result.text, result.document.tokens
+    last = 0
+    for sentence in result.document.sentences[1:]:
+        start, previous_end = tokens[sentence.start].start, tokens[sentence.start - 1].end
+        line_start = text.rfind("\n", previous_end, start) + 1
+        if start - last > (SHORTEST_BLOCK if line_start else LONGEST_BLOCK):
+            last = line_start or start
+            yield last

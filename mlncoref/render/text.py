@@ -1,0 +1,80 @@
+"""The input again, with each pronoun's antecedent in brackets after it, or in its place."""
+
+from collections.abc import Iterator, Sequence
+
+from mlncoref.document import Token
+from mlncoref.render.grammar import phrases, substitution
+from mlncoref.render.view import View
+from mlncoref.results import Chain, Mention, Result
+
+LONGEST_LABEL = 10
+
+# A capital on one of these comes from the start of a sentence.
+_SMALL_WORDS = frozenset({"ART", "PDAT", "PIAT", "PIDAT", "PPOSAT", "PPER", "CARD", "ADV", "ADJD"})
+_SENTENCE_OPENERS = frozenset("\"'„“‚‘»«›‹:–—-(")
+_FOR_BRACKETS = str.maketrans("[]\ufffd", "()?")
+
+
+def render(result: Result, substitute: bool = False) -> str:
+    """The text, in which nothing changes but the pronouns and the words that agree with them."""
+    view = View(result)
+    tokens = result.document.tokens
+    edits: substitution.Edits = {}
+    notes: dict[int, str] = {}
+    for chain in result.chains:
+        if chain.name is None:
+            continue
+        label = f" [{_label(chain.name, view)}]"
+        ways = phrases.phrases(chain, tokens) if substitute else []
+        for pronoun, replaceable in _pronouns(chain, tokens):
+            tried = (substitution.substitute(pronoun, way, tokens) for way in ways if replaceable)
+            found = next(filter(None, tried), None)
+            if found and not found.keys() & edits.keys():
+                edits.update(found)
+            else:
+                notes[pronoun.end - 1] = label
+    pieces = []
+    done = 0
+    for number in sorted(edits.keys() | notes.keys()):
+        token = tokens[number]
+        if number in edits:
+            gap = result.text[done : token.start] if edits[number] else ""
+            pieces += [gap, edits[number]]
+        else:
+            pieces.append(result.text[done : token.end])
+        pieces.append(notes.get(number, ""))
+        done = max(done, token.end)
+    return "".join(pieces) + result.text[done:]
+
+
+def _pronouns(chain: Chain, tokens: Sequence[Token]) -> Iterator[tuple[Mention, bool]]:
+    """Each pronoun but the reflexives, and whether it stands clear of the chain's noun phrases."""
+    taken = {
+        number
+        for mention in chain.mentions
+        if not mention.is_pronoun
+        for number in range(mention.start, mention.end)
+    }
+    for mention in chain.mentions:
+        if mention.is_pronoun and mention.kind != "reflexive":
+            # In "er, der Lotse" the noun phrase is there already.
+            apposed = mention.end + 1 in taken and tokens[mention.end].text == ","
+            yield mention, not (apposed or mention.start in taken)
+
+
+def _label(name: Mention, view: View) -> str:
+    """The name as it would be written inside a sentence."""
+    document = view.result.document
+    first = document.tokens[name.start]
+    if name.end - name.start > LONGEST_LABEL and name.head + 1 < name.end:
+        words = view.joined(name.start, name.head + 1) + " ..."
+    else:
+        words = view.words(name)
+    opens = (
+        document.sentences[view.sentence_number(name) - 1].start == name.start
+        or document.tokens[name.start - 1].text in _SENTENCE_OPENERS
+    )
+    plain_adjective = first.tag == "ADJA" and not first.name_type and first.lemma.islower()
+    if opens and (first.tag in _SMALL_WORDS or plain_adjective) and not first.text.isupper():
+        words = words[:1].lower() + words[1:]
+    return words.translate(_FOR_BRACKETS)
