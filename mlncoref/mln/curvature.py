@@ -1,0 +1,195 @@
+"""The curvature of the log posterior: it guides the optimiser and gives the standard errors.
+
+An instance adds p(a) p(b) (x(a) - x(b))² for each two of its candidates. Where there are too many
+such pairs, the light ones are sampled, with a fixed seed, and weighted up to make good the rest.
+"""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import linalg, sparse
+from scipy.sparse.csgraph import connected_components
+
+from mlncoref.mln.design import Design, Floats, Indices
+
+GUIDE_PAIRS = 40_000
+GUIDE_SYMBOLIC, GUIDE_REAL = 2_500, 5_000  # columns whose correlations the optimiser is told
+ERROR_PAIRS = 500_000
+ERROR_COLUMNS = 12_000  # of one connected group; the matrix takes 8 bytes times the square
+_CHUNK = 20_000
+
+Pairs = tuple[Indices, Indices, Floats]
+
+
+def _pairs(design: Design, probabilities: Floats, budget: int) -> Pairs:
+    rows = np.flatnonzero(probabilities > 1e-7)
+    owner = np.append(design.owner[rows], -1)
+    at, shift = np.arange(len(rows)), 1
+    ones, others = [rows[:0]], [rows[:0]]
+    while len(at := at[owner[at + shift] == owner[at]]):
+        ones.append(rows[at])
+        others.append(rows[at + shift])
+        shift += 1
+    one, other = np.concatenate(ones), np.concatenate(others)
+    mass = probabilities[one] * probabilities[other] * design.counts[design.owner[one]]
+    if len(mass) <= budget:
+        return one, other, mass
+    threshold = mass.sum() / budget
+    for _ in range(5):
+        threshold *= np.minimum(mass / threshold, 1).sum() / budget
+    kept = np.random.default_rng(0).random(len(mass)) * threshold < mass
+    return one[kept], other[kept], np.maximum(mass[kept], threshold)
+
+
+def _real_differences(
+    design: Design, pairs: Pairs, place: Indices
+) -> Iterator[tuple[Indices, Indices, NDArray[np.float32]]]:
+    """For each block: its places in the result, the pairs that touch it, and their differences."""
+    one, other, mass = pairs
+    for real in design.reals:
+        for start, rows in real.blocks:
+            places = place[start : start + real.width]
+            wanted = np.flatnonzero(places >= 0)
+            filled = np.zeros(len(design.owner), np.float32)
+            filled[rows] = 1
+            touched = np.flatnonzero(filled[one] + filled[other])
+            if len(wanted) and len(touched):
+                a, b = one[touched], other[touched]
+                values = real.degrees[real.source[a]] * filled[a, None]
+                values -= real.degrees[real.source[b]] * filled[b, None]
+                values *= np.sqrt(mass[touched, None], dtype=np.float32)
+                if len(wanted) < real.width:
+                    values = values[:, wanted]
+                yield places[wanted], touched, values
+
+
+def _information(design: Design, pairs: Pairs, columns: Indices) -> Floats:
+    """The likelihood's curvature among some columns, which are in ascending order."""
+    result = np.zeros((len(columns), len(columns)))
+    place = np.full(len(design.formulas), -1)
+    place[columns] = np.arange(len(columns))
+    symbolic = columns[columns < design.matrix.shape[1]]
+    edge = len(symbolic)
+    step = _CHUNK if edge < len(columns) else 5 * _CHUNK
+    for start in range(0, len(pairs[0]), step):
+        one, other, mass = (part[start : start + step] for part in pairs)
+        differences = (design.matrix[one] - design.matrix[other])[:, symbolic]
+        differences.data *= np.repeat(np.sqrt(mass), np.diff(differences.indptr))
+        product = (differences.T.tocsr() @ differences).tocoo()
+        result[product.row, product.col] += product.data
+        blocks = list(_real_differences(design, (one, other, mass), place))
+        for at, (places, touched, single) in enumerate(blocks):
+            values, span = single.astype(np.float64), slice(places[0], places[-1] + 1)
+            mixed = differences[touched].T @ values
+            result[:edge, span] += mixed
+            result[span, :edge] += mixed.T
+            result[span, span] += values.T @ values
+            for their_places, their_touched, theirs in blocks[:at]:
+                _, here, there = np.intersect1d(touched, their_touched, True, True)
+                cross = values[here].T @ theirs[there].astype(np.float64)
+                their_span = slice(their_places[0], their_places[-1] + 1)
+                result[span, their_span] += cross
+                result[their_span, span] += cross.T
+    return result
+
+
+def _diagonal(design: Design, probabilities: Floats, pairs: Pairs) -> Floats:
+    """Exact for symbolic columns, and from the pairs for real ones."""
+    diagonal = np.zeros(len(design.formulas))
+    rows = len(probabilities)
+    expected = (
+        sparse.csr_matrix((probabilities, np.arange(rows), np.append(design.starts, rows)))
+        @ design.matrix
+    )
+    expected.data *= np.maximum(1 - expected.data, 0)
+    diagonal[: design.matrix.shape[1]] = design.counts @ expected
+    for places, _, values in _real_differences(design, pairs, np.arange(len(diagonal))):
+        diagonal[places] = np.einsum("ij,ij->j", values, values)
+    return diagonal
+
+
+def _largest(columns: Indices, sizes: Floats, number: int) -> Indices:
+    return np.sort(columns[np.argsort(-sizes[columns], kind="stable")[:number]])
+
+
+def _factor(matrix: Floats, added: Floats) -> Any:
+    """The lower Cholesky factor of a symmetric matrix plus a diagonal. It overwrites the matrix."""
+    matrix[np.diag_indices_from(matrix)] += added + 1e-10 * matrix.diagonal()
+    return linalg.cholesky(matrix.T, lower=True, overwrite_a=True, check_finite=False)
+
+
+class Scaling:
+    """Coordinates in which the posterior is nearly round, so that the optimiser needs few steps.
+
+    Templates overlap, so their frequent formulas are strongly correlated. Those are decorrelated;
+    the rare ones are only scaled.
+    """
+
+    def __init__(self, design: Design, probabilities: Floats, precisions: Floats) -> None:
+        pairs = _pairs(design, probabilities, GUIDE_PAIRS)
+        diagonal = _diagonal(design, probabilities, pairs)
+        every, edge = np.arange(len(diagonal)), design.matrix.shape[1]
+        stiffness = diagonal / precisions
+        self._core = np.concatenate(
+            [
+                _largest(every[:edge], stiffness, GUIDE_SYMBOLIC),
+                _largest(every[edge:], stiffness, GUIDE_REAL),
+            ]
+        )
+        matrix = _information(design, pairs, self._core)
+        missed = np.maximum(diagonal[self._core] / 2 - matrix.diagonal(), 0)  # by the sample
+        self._lower = _factor(matrix, precisions[self._core] + missed)
+        self._scale = 1 / np.sqrt(diagonal + precisions)
+
+    def step(self, point: Floats) -> Floats:
+        """The change of the weights that a point in these coordinates stands for."""
+        return self._apply(point, "T")
+
+    def slope(self, gradient: Floats) -> Floats:
+        """A gradient by the weights, in these coordinates."""
+        return self._apply(gradient, "N")
+
+    def _apply(self, vector: Floats, transposed: Any) -> Floats:
+        result: Floats = vector * self._scale
+        result[self._core] = linalg.solve_triangular(
+            self._lower, vector[self._core], transposed, lower=True, check_finite=False
+        )
+        return result
+
+
+def _groups(design: Design) -> tuple[Indices, Indices]:
+    """A group for each instance and each column. Columns of different groups never meet."""
+    instances, edge = len(design.sizes), design.matrix.shape[1]
+    templates = {name: at for at, name in enumerate({f.template.name: 0 for f in design.formulas})}
+    template = np.array([templates[formula.template.name] for formula in design.formulas])
+    meets = np.zeros((instances, len(templates)), bool)
+    members = sparse.csr_matrix(
+        (np.ones(edge), (np.arange(edge), template[:edge])), (edge, len(templates))
+    )
+    for start in range(0, len(design.owner), _CHUNK):
+        found = (design.matrix[start : start + _CHUNK] @ members).tocoo()
+        meets[design.owner[start + found.row], found.col] = True
+    for real in design.reals:
+        for start, rows in real.blocks:
+            meets[design.owner[rows], template[start]] = True
+    together = meets.T.astype(np.float32) @ meets.astype(np.float32)
+    group = connected_components(together > 0, directed=False)[1]
+    return group[meets.argmax(1)], group[template]
+
+
+def standard_errors(design: Design, probabilities: Floats, precisions: Floats) -> Floats:
+    """The posterior's standard deviations by Laplace's approximation; NaN past the size limit."""
+    errors = np.full(len(design.formulas), np.nan)
+    one, other, mass = _pairs(design, probabilities, ERROR_PAIRS)
+    support = np.array([formula.support for formula in design.formulas], np.float64)
+    of_instance, of_column = _groups(design)
+    for group in np.unique(of_column):
+        columns = _largest(np.flatnonzero(of_column == group), support, ERROR_COLUMNS)
+        own = of_instance[design.owner[one]] == group
+        matrix = _information(design, (one[own], other[own], mass[own]), columns)
+        lower = _factor(matrix, precisions[columns])
+        inverse = linalg.lapack.dtrtri(lower, lower=1, overwrite_c=1)[0]
+        errors[columns] = np.sqrt(np.einsum("ij,ij->j", inverse, inverse))
+    return errors

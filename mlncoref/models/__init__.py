@@ -1,0 +1,1 @@
+"""Trained models: their folders, and the ones that ship with the package."""

@@ -1,0 +1,188 @@
+"""A model is a folder of three text files. This module writes and reads it."""
+
+import hashlib
+import json
+import os
+import re
+import shutil
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from mlncoref.errors import FormulaError, ModelError, OutputError
+from mlncoref.files import atomic_folder, write_text
+from mlncoref.mln.network import Network
+from mlncoref.mln.templates import parse_formulas
+from mlncoref.models.table import read_table, write_table
+from mlncoref.version import __version__
+
+FORMAT = 1
+KIND = "mlncoref model"
+SHIPPED = ("de", "de-fast")
+MANIFEST, FORMULAS, WEIGHTS = "model.json", "formulas.mln", "weights.tsv"
+
+_FIELDS = {"name": str, "corpora": list, "parser": str, "annotation": str, "settings": dict}
+_RESTORE = "Copy the model again, or train it anew."
+
+
+@dataclass(frozen=True)
+class Model:
+    """A network, and the record of how it was trained."""
+
+    name: str
+    network: Network
+    corpora: tuple[dict[str, Any], ...] = ()
+    parser: str = ""
+    annotation: str = "spacy"
+    settings: dict[str, Any] = field(default_factory=dict)
+
+    @cached_property
+    def digest(self) -> str:
+        """Twelve hex digits that change with the formulas, the weights or the settings."""
+        record = json.dumps([self.parser, self.annotation, self.settings], sort_keys=True)
+        return _checksum(self.network.formulas.text + write_table(self.network) + record)[:12]
+
+
+def _checksum(text: str) -> str:
+    return hashlib.sha256(text.encode("utf-8", "backslashreplace")).hexdigest()
+
+
+def check_target(folder: Path | str) -> None:
+    """Refuse a place where saving a model would destroy anything but an earlier model."""
+    folder = Path(folder)
+    try:
+        if not folder.exists() or (folder.is_dir() and not any(folder.iterdir())):
+            return
+        is_model = KIND.encode() in (folder / MANIFEST).read_bytes()
+    except OSError:
+        is_model = False
+    if not is_model:
+        raise OutputError(f"{folder} exists and is not a model. Choose a new or empty folder.")
+
+
+def save_model(model: Model, folder: Path | str) -> None:
+    """Write the model at one stroke. Other files in an earlier model's folder are kept."""
+    folder = Path(folder)
+    check_target(folder)
+    files = {FORMULAS: model.network.formulas.text, WEIGHTS: write_table(model.network)}
+    manifest = {
+        "kind": KIND,
+        "format": FORMAT,
+        "written_by": f"mlncoref {__version__}",
+        **{name: getattr(model, name) for name in _FIELDS},
+        "weights": model.network.size,
+        "checksums": {name: _checksum(text) for name, text in files.items()},
+    }
+    files[MANIFEST] = json.dumps(manifest, indent=2, ensure_ascii=False) + "\n"
+    with atomic_folder(folder) as draft:
+        if folder.is_dir():
+            shutil.copytree(
+                folder,
+                draft,
+                symlinks=True,
+                ignore=lambda parent, _: list(files) if Path(parent) == folder else [],
+                dirs_exist_ok=True,
+            )
+        for name, text in files.items():
+            write_text(draft / name, text)
+
+
+def find_model(name_or_path: str | os.PathLike[str]) -> Path:
+    """The folder of a model. A shipped name wins over a folder of that name: write `./de`."""
+    if isinstance(name_or_path, str) and name_or_path in SHIPPED:
+        folder = Path(__file__).with_name(name_or_path)
+        if not (folder / MANIFEST).is_file():
+            raise ModelError(
+                f"The model {name_or_path} is missing from this installation. Reinstall mlncoref."
+            )
+        return folder
+    folder = Path(name_or_path)
+    if os.path.isfile(folder) and folder.name in (MANIFEST, FORMULAS, WEIGHTS):  # noqa: PTH113
+        return folder.parent
+    if not os.path.isdir(folder):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
+        trained = Path("models", folder.name)
+        hint = f" (such as {trained})" if os.path.isfile(trained / MANIFEST) else ""  # noqa: PTH113
+        raise ModelError(
+            f"{folder}: there is no such model. Name a folder that `mlncoref train` wrote{hint}, "
+            f"or one of: {', '.join(SHIPPED)}."
+        )
+    return folder
+
+
+def load_model(name_or_path: str | os.PathLike[str]) -> Model:
+    """A shipped model by its name, or the model in a folder."""
+    from mlncoref.formulas import PREDICATES
+
+    folder = find_model(name_or_path)
+    manifest = _manifest(folder / MANIFEST)
+    texts = {name: _read(folder / name) for name in (FORMULAS, WEIGHTS)}
+    try:
+        formulas = parse_formulas([(str(folder / FORMULAS), texts[FORMULAS])], PREDICATES)
+    except FormulaError as error:
+        raise ModelError(
+            f"{error} (The model is damaged, or needs a newer mlncoref. {_RESTORE})"
+        ) from error
+    checksums = manifest.get("checksums", {})
+    _verify(folder / FORMULAS, texts[FORMULAS], checksums)
+    network = read_table(texts[WEIGHTS], formulas, str(folder / WEIGHTS), _RESTORE)
+    if checksums and network.size < manifest.get("weights", 0):
+        raise ModelError(
+            f"{folder / WEIGHTS}: the file ends after {network.size} of {manifest['weights']} "
+            f"weights. {_RESTORE}"
+        )
+    _verify(folder / WEIGHTS, texts[WEIGHTS], checksums)
+    record = {name: manifest[name] for name in _FIELDS} | {"corpora": tuple(manifest["corpora"])}
+    return Model(network=network, **record)
+
+
+def _verify(path: Path, text: str, checksums: dict[str, Any]) -> None:
+    if path.name in checksums and checksums[path.name] != _checksum(text):
+        raise ModelError(
+            f"{path}: the file has changed since the model was written. {_RESTORE} If you edited "
+            f'it on purpose, remove "checksums" from {MANIFEST}.'
+        )
+
+
+def _read(path: Path) -> str:
+    try:
+        data = path.read_bytes()
+        return re.sub(r"\r\n?", "\n", data.decode("utf-8-sig"))
+    except FileNotFoundError:
+        raise ModelError(
+            f"{path} is missing, so {path.parent} is not a whole model. Name a folder that "
+            "`mlncoref train` wrote."
+        ) from None
+    except OSError as error:
+        raise ModelError(
+            f"{path}: cannot be read ({error.strerror}). Check the file and its permissions."
+        ) from error
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise ModelError(f"{path}, line {line}: this is not UTF-8 text. {_RESTORE}") from None
+
+
+def _manifest(path: Path) -> dict[str, Any]:
+    try:
+        manifest = json.loads(_read(path))
+    except (ValueError, RecursionError) as error:
+        line = getattr(error, "lineno", 1)
+        raise ModelError(f"{path}, line {line}: the JSON is broken. {_RESTORE}") from None
+    if not isinstance(manifest, dict) or manifest.get("kind") != KIND:
+        raise ModelError(
+            f"{path}: this is not a model of mlncoref. Name a folder that `mlncoref train` wrote."
+        )
+    version = manifest.get("format")
+    if isinstance(version, int) and version > FORMAT:
+        raise ModelError(
+            f"{path}: the model is in format {version}, and this release reads up to {FORMAT}. "
+            "Upgrade mlncoref."
+        )
+    given = {"weights": 0, "checksums": {}, **manifest}
+    for name, kind in {"format": int, "weights": int, "checksums": dict, **_FIELDS}.items():
+        value = given.get(name)
+        if not isinstance(value, kind) or (
+            isinstance(value, list) and not all(isinstance(each, dict) for each in value)
+        ):
+            raise ModelError(f'{path}: "{name}" is missing or of the wrong kind. {_RESTORE}')
+    return manifest
