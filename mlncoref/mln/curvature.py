@@ -14,10 +14,10 @@ from scipy.sparse.csgraph import connected_components
 
 from mlncoref.mln.design import Design, Floats, Indices
 
-GUIDE_PAIRS = 40_000
-GUIDE_SYMBOLIC, GUIDE_REAL = 2_500, 5_000  # columns whose correlations the optimiser is told
-ERROR_PAIRS = 500_000
-ERROR_COLUMNS = 12_000  # of one connected group; the matrix takes 8 bytes times the square
+GUIDE_PAIRS, ERROR_PAIRS = 25_000, 150_000
+# How many symbolic and how many real columns have their correlations worked out.
+GUIDE_COLUMNS, ERROR_COLUMNS = (2_000, 5_000), (4_000, 5_000)
+_DENSE = 400  # the most frequent symbolic columns multiply faster as a dense block
 _CHUNK = 20_000
 
 Pairs = tuple[Indices, Indices, Floats]
@@ -45,7 +45,7 @@ def _pairs(design: Design, probabilities: Floats, budget: int) -> Pairs:
 
 def _real_differences(
     design: Design, pairs: Pairs, place: Indices
-) -> Iterator[tuple[Indices, Indices, NDArray[np.float32]]]:
+) -> Iterator[tuple[Indices, Indices, NDArray[np.floating[Any]]]]:
     """For each block: its places in the result, the pairs that touch it, and their differences."""
     one, other, mass = pairs
     for real in design.reals:
@@ -66,23 +66,24 @@ def _real_differences(
 
 
 def _information(design: Design, pairs: Pairs, columns: Indices) -> Floats:
-    """The likelihood's curvature among some columns, which are in ascending order."""
+    """The likelihood's curvature among some columns, in the order of `_core`."""
     result = np.zeros((len(columns), len(columns)))
     place = np.full(len(design.formulas), -1)
     place[columns] = np.arange(len(columns))
     symbolic = columns[columns < design.matrix.shape[1]]
-    edge = len(symbolic)
-    step = _CHUNK if edge < len(columns) else 5 * _CHUNK
-    for start in range(0, len(pairs[0]), step):
-        one, other, mass = (part[start : start + step] for part in pairs)
+    edge = max(len(symbolic) - _DENSE, 0)
+    for start in range(0, len(pairs[0]), _CHUNK):
+        one, other, mass = (part[start : start + _CHUNK] for part in pairs)
         differences = (design.matrix[one] - design.matrix[other])[:, symbolic]
         differences.data *= np.repeat(np.sqrt(mass), np.diff(differences.indptr))
-        product = (differences.T.tocsr() @ differences).tocoo()
-        result[product.row, product.col] += product.data
+        rare, frequent = differences[:, :edge], differences[:, edge:].toarray()
+        result[:edge, :edge] += (rare.T.tocsr() @ rare).toarray()
         blocks = list(_real_differences(design, (one, other, mass), place))
-        for at, (places, touched, single) in enumerate(blocks):
-            values, span = single.astype(np.float64), slice(places[0], places[-1] + 1)
-            mixed = differences[touched].T @ values
+        if len(symbolic):
+            blocks.append((place[symbolic[edge:]], np.arange(len(one)), frequent))
+        for at, (places, touched, given) in enumerate(blocks):
+            values, span = np.asarray(given, np.float64), slice(places[0], places[-1] + 1)
+            mixed = rare[touched].T @ values
             result[:edge, span] += mixed
             result[span, :edge] += mixed.T
             result[span, span] += values.T @ values
@@ -110,8 +111,11 @@ def _diagonal(design: Design, probabilities: Floats, pairs: Pairs) -> Floats:
     return diagonal
 
 
-def _largest(columns: Indices, sizes: Floats, number: int) -> Indices:
-    return np.sort(columns[np.argsort(-sizes[columns], kind="stable")[:number]])
+def _core(design: Design, columns: Indices, stiffness: Floats, limits: tuple[int, int]) -> Indices:
+    """The stiffest columns: the symbolic ones by rising stiffness, then the real ones in order."""
+    rising = columns[np.argsort(stiffness[columns], kind="stable")]
+    symbolic = rising < design.matrix.shape[1]
+    return np.append(rising[symbolic][-limits[0] :], np.sort(rising[~symbolic][-limits[1] :]))
 
 
 def _factor(matrix: Floats, added: Floats) -> Any:
@@ -130,14 +134,7 @@ class Scaling:
     def __init__(self, design: Design, probabilities: Floats, precisions: Floats) -> None:
         pairs = _pairs(design, probabilities, GUIDE_PAIRS)
         diagonal = _diagonal(design, probabilities, pairs)
-        every, edge = np.arange(len(diagonal)), design.matrix.shape[1]
-        stiffness = diagonal / precisions
-        self._core = np.concatenate(
-            [
-                _largest(every[:edge], stiffness, GUIDE_SYMBOLIC),
-                _largest(every[edge:], stiffness, GUIDE_REAL),
-            ]
-        )
+        self._core = _core(design, np.arange(len(diagonal)), diagonal / precisions, GUIDE_COLUMNS)
         matrix = _information(design, pairs, self._core)
         missed = np.maximum(diagonal[self._core] / 2 - matrix.diagonal(), 0)  # by the sample
         self._lower = _factor(matrix, precisions[self._core] + missed)
@@ -180,16 +177,25 @@ def _groups(design: Design) -> tuple[Indices, Indices]:
 
 
 def standard_errors(design: Design, probabilities: Floats, precisions: Floats) -> Floats:
-    """The posterior's standard deviations by Laplace's approximation; NaN past the size limit."""
-    errors = np.full(len(design.formulas), np.nan)
-    one, other, mass = _pairs(design, probabilities, ERROR_PAIRS)
-    support = np.array([formula.support for formula in design.formulas], np.float64)
+    """How far each weight would move with another sample of as many instances.
+
+    With the likelihood's curvature I, the prior's L and H = I + L, the covariance is H⁻¹ I H⁻¹,
+    or H⁻¹ − H⁻¹ L H⁻¹. The posterior's own H⁻¹ would mostly show that templates overlap.
+    """
+    pairs = one, other, mass = _pairs(design, probabilities, ERROR_PAIRS)
+    diagonal = _diagonal(design, probabilities, pairs)
+    variances = diagonal / (diagonal + precisions) ** 2  # for the rare columns past the limit
     of_instance, of_column = _groups(design)
     for group in np.unique(of_column):
-        columns = _largest(np.flatnonzero(of_column == group), support, ERROR_COLUMNS)
+        members = np.flatnonzero(of_column == group)
+        columns = _core(design, members, diagonal / precisions, ERROR_COLUMNS)
         own = of_instance[design.owner[one]] == group
         matrix = _information(design, (one[own], other[own], mass[own]), columns)
-        lower = _factor(matrix, precisions[columns])
-        inverse = linalg.lapack.dtrtri(lower, lower=1, overwrite_c=1)[0]
-        errors[columns] = np.sqrt(np.einsum("ij,ij->j", inverse, inverse))
+        missed = np.maximum(diagonal[columns] / 2 - matrix.diagonal(), 0)
+        lower = _factor(matrix, precisions[columns] + missed)
+        inverse = linalg.lapack.dpotri(lower, lower=1, overwrite_c=1)[0]  # its lower triangle
+        middle, prior = inverse.diagonal().copy(), precisions[columns]
+        inverse *= inverse
+        variances[columns] = middle - (inverse @ prior + prior @ inverse - prior * middle**2)
+    errors: Floats = np.sqrt(np.maximum(variances, 0))
     return errors

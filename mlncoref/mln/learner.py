@@ -13,7 +13,7 @@ from mlncoref.mln.library import AbstractLearner, SciPyOpt
 Likelihood = Callable[[Floats], tuple[float, Floats]]
 """From weights to the log likelihood and its gradient."""
 
-ROUNDS = (6, 15, 60, *[100] * 12)  # steps of the optimiser; each round starts with a new scaling
+ROUNDS = (10, 60, *[100] * 12)  # steps of the optimiser; each round starts with a new scaling
 _OPTIMISER_TOLERANCE = 1e-5  # the slope at which pracmln's L-BFGS stops; it cannot be set
 
 
