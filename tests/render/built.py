@@ -1,0 +1,73 @@
+"""Results whose chains are given in the test, so that no model has a say in them."""
+
+import re
+from functools import cache
+
+from mlncoref.parsing.parser import Parser
+from mlncoref.results import Candidate, Chain, Decision, Mention, Reason, Rejection, Result
+
+KINDS = {
+    "PPER": "personal",
+    "PPOSAT": "possessive",
+    "PRELS": "relative",
+    "PDS": "demonstrative",
+    "PRF": "reflexive",
+    "NE": "name",
+}
+FOR = (
+    Reason("recency", ("1",), 1.25),
+    Reason("context_3", (), 0.5),
+    Reason("knowledge", ("IsA",), 0.4, note="Lotse IsA Mensch"),
+    Reason("context_7", (), -0.15),
+)
+AGAINST = (Reason("nothing", ("PPER",), -0.1972),)
+parser = cache(Parser)
+
+
+def built(marked, key="probe"):
+    """A result from a text such as "{1 Der Lotse} kam. {1 Er} lachte.", parsed by spaCy."""
+    text, places, open_ = "", [], []
+    for piece in re.split(r"(\{\d+ |\})", marked):
+        if re.fullmatch(r"\{\d+ ", piece):
+            open_.append((int(piece[1:]), len(text)))
+        elif piece == "}":
+            places.append((*open_.pop(), len(text)))
+        else:
+            text += piece
+    document = parser().parse_text(text, key)
+    groups = {}
+    for number, start, end in sorted(places, key=lambda place: (place[1], -place[2])):
+        groups.setdefault(number, []).append(_mention(document, start, end))
+    chains = [
+        Chain(tuple(group), next((m for m in group if not m.is_pronoun), None))
+        for group in groups.values()
+        if len(group) > 1
+    ]
+    loners = [group[0] for group in groups.values() if len(group) == 1]
+    rejected = tuple(Rejection(m, "gender differs") for m in loners if not m.is_pronoun)
+    decisions = [
+        _decision(mention, group[i - 1] if i else None, rejected)
+        for group in groups.values()
+        for i, mention in enumerate(group)
+        if mention.is_pronoun
+    ]
+    decisions.sort(key=lambda decision: decision.mention.order)
+    return Result(key, tuple(chains), tuple(decisions), document)
+
+
+def _mention(document, char_start, char_end):
+    tokens = document.tokens
+    inside = [i for i, token in enumerate(tokens) if char_start <= token.start < char_end]
+    head = next((i for i in inside if tokens[i].tag in ("NN", "NE")), inside[0])
+    word = tokens[head].text.lower()
+    kind = KINDS.get(tokens[head].tag, "noun")
+    kind = "es" if word == "es" else "speaker" if word in ("ich", "mir", "mein") else kind
+    text = document.text[char_start:char_end]
+    return Mention(inside[0], inside[-1] + 1, head, char_start, char_end, text, kind)
+
+
+def _decision(mention, antecedent, rejected):
+    if antecedent is None:
+        return Decision(mention, None, 0.4, (Candidate(None, 0.4, AGAINST),), rejected)
+    candidates = (Candidate(antecedent, 0.9, FOR), Candidate(None, 0.1, AGAINST))
+    return Decision(mention, antecedent, 0.9, candidates, rejected)
