@@ -26,6 +26,7 @@ class Noun:
 class Synset(NamedTuple):
     noun_class: str
     hypernyms: tuple[str, ...]
+    gloss: str
 
 
 def read_nouns(path: Path) -> dict[str, Noun]:
@@ -63,11 +64,12 @@ def read_synsets(path: Path) -> dict[str, Synset]:
     for number, line in enumerate(read_lines(path), 1):
         if line.startswith(" ") or not line.strip():
             continue
-        fields = line.partition(" | ")[0].split()
+        data, _, gloss = line.partition(" | ")
+        fields = data.split()
         if len(fields) < 6 or not fields[0].isdigit():
             raise InputError(f"{path}, line {number}: not a synset. Give WordNet's data.noun.")
         hypernyms = tuple(fields[i + 1] for i, f in enumerate(fields[:-1]) if f in ("@", "@i"))
-        synsets[fields[0]] = Synset(_WORDNET_CLASSES.get(fields[1], "thing"), hypernyms)
+        synsets[fields[0]] = Synset(_WORDNET_CLASSES.get(fields[1], "thing"), hypernyms, gloss)
     return synsets
 
 
