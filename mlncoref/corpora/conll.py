@@ -1,0 +1,167 @@
+"""Reading the CoNLL family: 2012, 2011, 2010 (SemEval), DIRNDL, ParZu, CorZu and CoNLL-X."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from sys import intern
+
+from mlncoref.corpora import columns, features
+from mlncoref.corpora.brackets import Brackets
+from mlncoref.corpora.builder import Builder
+from mlncoref.corpora.columns import Columns, Layout
+from mlncoref.corpora.sources import Source, quoted
+from mlncoref.document import Document, Scheme
+
+BEGIN = re.compile(r"\s*#\s*begin document\b[ \t]*(.*?)[ \t]*\Z")
+END = re.compile(r"\s*#\s*end document\b")
+_TITLE = re.compile(r"\((.*)\)(?:;\s*(?:part\s+(\d{1,9}))?.*)?\Z")
+_NAME_ITEM = re.compile(r"\(([A-Za-z_]+)|\)")
+_ESCAPED = {"/.": ".", "/?": "?", "/-": "-", "-LRB-": "(", "-RRB-": ")", "-LSB-": "["}
+_ESCAPED |= {"-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
+_NO_VALUE = ("_", "-", "--")
+_SAMPLE = 5000
+
+
+@dataclass(frozen=True, slots=True)
+class Original:
+    """A document's lines as they were read, for the writer."""
+
+    text: str
+    layout: Layout
+    has_coreference: bool
+
+
+def is_row(line: str) -> bool:
+    """Whether the line holds a token. A `#` can be one, in a layout that starts with the form."""
+    return bool(line.strip(" \t\x1a\ufeff")) and (
+        not line.lstrip(" \ufeff").startswith("#") or line.startswith("#\t")
+    )
+
+
+def read(source: Source, choice: Columns = "gold") -> Iterator[Document]:
+    """The documents of a file. `choice` picks between SemEval's two sets of columns."""
+    lines = [line.removeprefix("\ufeff") for line in source.lines()]
+    sample = list(islice(filter(is_row, lines), _SAMPLE))
+    layout = columns.guess(sample, choice)
+    if layout.fallbacks:
+        source.warn(
+            f"the {choice} columns have no {', '.join(layout.fallbacks)}; the others are used."
+        )
+    marked = any(map(BEGIN.match, lines))
+    annotated = marked or columns.has_coreference(layout, map(columns.split, filter(is_row, lines)))
+    for title, start, end in _blocks(source, lines) if marked else [("", 0, len(lines))]:
+        builder = Builder(source, _key(title) or source.stem)
+        block = lines[start:end]
+        scheme = _fill(builder, block, start + 1, layout, annotated)
+        if builder.tokens and all(token.text == "[WORD]" for token in builder.tokens):
+            raise source.error("is a skeleton file, with no words. Use the *_conll files.")
+        if builder.tokens or marked:
+            kept = {"conll": Original("\n".join(block), layout, annotated)}
+            yield builder.build(annotated=annotated, kept=kept, scheme=scheme)
+
+
+def _blocks(source: Source, lines: list[str]) -> Iterator[tuple[str, int, int]]:
+    title, start = None, 0
+    for n, line in enumerate(lines):
+        if found := BEGIN.match(line):
+            if title is not None:
+                raise source.error("the last document is still open. Add '#end document'.", n + 1)
+            title, start = found[1], n
+        elif END.match(line):
+            if title is not None:
+                yield title, start, n + 1
+            title = None
+        elif title is None and is_row(line):
+            raise source.error("a row stands outside any document. Add '#begin document'.", n + 1)
+    if title is not None:
+        raise source.error(
+            "this document has no '#end document', so the file may be cut short. "
+            "Get a complete copy, or add that line.",
+            start + 1,
+        )
+
+
+def _key(title: str) -> str:
+    """The name; and the part, as e2e-coref joins it on, unless it is the first."""
+    found = _TITLE.match(title)
+    if not found:
+        return title
+    name, part = found[1].strip("_") and found[1], int(found[2] or 0)
+    return f"{name}_{part}" if part else name
+
+
+def _fill(builder: Builder, block: list[str], first: int, layout: Layout, coref: bool) -> Scheme:
+    # GerDraCor-Coref's own export has a few unpaired brackets, which its users cannot mend.
+    brackets = Brackets(builder, lenient=builder.key.endswith(".Dirndl.conll"))
+    needed = max(layout.form, layout.dep, layout.tag) + 1
+    sentence: list[tuple[int, list[str]]] = []
+    for number, line in enumerate([*block, ""], first):
+        if is_row(line):
+            cells = columns.split(line)
+            if len(cells) < needed or not cells[layout.form]:
+                raise builder.source.error(
+                    f"the row {quoted(line)} lacks columns that the others have. Complete it.",
+                    number,
+                )
+            if coref and len(cells) > needed and len(cells) >= layout.width:
+                brackets.read(cells[-1], len(builder) + len(sentence), number)
+            sentence.append((number, cells))
+        elif sentence and (not line.lstrip().startswith("#") or END.match(line)):
+            _add_sentence(builder, sentence, layout)
+            sentence = []
+    brackets.finish()
+    return columns.scheme_of(token.dep for token in builder.tokens)
+
+
+def _cell(cells: Sequence[str], column: int) -> str:
+    return cells[column] if 0 <= column < len(cells) and cells[column] not in _NO_VALUE else ""
+
+
+def _add_sentence(builder: Builder, rows: list[tuple[int, list[str]]], layout: Layout) -> None:
+    start = len(builder)
+    for number, cells in rows:
+        head = -1
+        if written := _cell(cells, layout.head):
+            if not columns.is_number(written) or int(written) > len(rows):
+                raise builder.source.error(
+                    f"the head {quoted(written)} is no word of this sentence. "
+                    "Mend it, or get a complete copy.",
+                    number,
+                )
+            head = start + int(written) - 1 if int(written) else len(builder)
+        form = cells[layout.form]
+        speaker = _cell(cells[:-1], layout.speaker)
+        speaker = "" if speaker == "_stage" else speaker  # GerDraCor's stage directions
+        if builder.speakers and speaker != builder.speakers[-1] and len(builder) == start:
+            builder.start_paragraph()
+        builder.speakers.append(intern(speaker))
+        builder.add(
+            intern(_ESCAPED.get(form, form)),
+            features.lemma(_cell(cells, layout.lemma)),
+            intern(_cell(cells, layout.tag)),
+            head,
+            intern(_cell(cells, layout.dep)),
+            *features.morphology("|".join(_cell(cells, c) for c in layout.morphology)),
+        )
+    if layout.names >= 0:
+        _mark_names(builder, start, [_cell(cells[:-1], layout.names) for _, cells in rows])
+    builder.end_sentence()
+
+
+def _mark_names(builder: Builder, start: int, cells: list[str]) -> None:
+    """Names are written as brackets, as B-PER and I-PER, or as the bare type on each word."""
+    stack: list[tuple[int, str]] = []
+    before = ""
+    for i, cell in enumerate(cells, start):
+        if kind := features.name_type(cell[2:] if cell[1:2] == "-" else cell):
+            opens = cell.startswith("B-") or kind != before
+            builder.tokens[i] = builder.tokens[i]._replace(name_type=kind, opens_name=opens)
+        before = kind
+        for label in _NAME_ITEM.findall(cell):
+            if label:
+                stack.append((i, label))
+            elif stack:
+                first, label = stack.pop()
+                if not stack:
+                    features.mark_name(builder.tokens, list(range(first, i + 1)), label)
