@@ -1,7 +1,7 @@
 """The options of every command that resolves."""
 
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -9,12 +9,15 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import mlncoref
+from mlncoref.batch.inputs import Reading
 from mlncoref.document import KINDS, Kind
 from mlncoref.errors import UsageError
 from mlncoref.text.decoding import known_encoding
 
 if TYPE_CHECKING:
     from mlncoref.api.resolver import Resolver
+
+_Command = Callable[..., None]
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,20 +84,6 @@ _OPTIONS = (
 )
 
 
-def resolver_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Add the options that choose a resolver. The command gets them as one `settings`."""
-
-    @functools.wraps(command)
-    def gathered(**arguments: Any) -> None:
-        chosen = {field.name: arguments.pop(field.name) for field in fields(Settings)}
-        command(settings=Settings(**chosen), **arguments)
-
-    decorated: Callable[..., None] = gathered
-    for option in reversed(_OPTIONS):
-        decorated = option(decorated)
-    return decorated
-
-
 def _encoding(_: click.Context, __: click.Parameter, name: str | None) -> str | None:
     try:
         return None if name is None else known_encoding(name)
@@ -102,9 +91,43 @@ def _encoding(_: click.Context, __: click.Parameter, name: str | None) -> str | 
         raise click.BadParameter(str(error)) from None
 
 
-encoding_option = click.option(
-    "--encoding",
-    metavar="NAME",
-    callback=_encoding,
-    help="The encoding of the input. Default: what each file shows.",
+_READING_OPTIONS = (
+    click.option(
+        "--encoding",
+        metavar="NAME",
+        callback=_encoding,
+        help="The encoding of the input. Default: what each file shows.",
+    ),
+    click.option(
+        "--annotation",
+        type=click.Choice(["spacy", "gold"]),
+        default="spacy",
+        show_default=True,
+        help="For corpus files: parse their tokens anew, or use their own parse.",
+    ),
+    click.option("--assume-german", is_flag=True, help="Resolve text that looks foreign, too."),
 )
+
+
+def resolver_options(command: _Command) -> _Command:
+    """Add the options that choose a resolver. The command gets them as one `settings`."""
+    return _gathered(command, "settings", Settings, _OPTIONS)
+
+
+def reading_options(command: _Command) -> _Command:
+    """Add the options that say how inputs are read. The command gets them as one `reading`."""
+    return _gathered(command, "reading", Reading, _READING_OPTIONS)
+
+
+def _gathered(
+    command: _Command, name: str, group: type, options: Sequence[Callable[[_Command], _Command]]
+) -> _Command:
+    @functools.wraps(command)
+    def gather(**arguments: Any) -> None:
+        chosen = {field.name: arguments.pop(field.name) for field in fields(group)}
+        command(**{name: group(**chosen)}, **arguments)
+
+    decorated: _Command = gather
+    for option in reversed(options):
+        decorated = option(decorated)
+    return decorated

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import BinaryIO, cast
+from typing import Any, BinaryIO, cast
 
 from mlncoref.errors import InputError, UsageError
 from mlncoref.text import limits
@@ -48,7 +48,7 @@ class Decoded:
 
     def encode(self, text: str) -> bytes:
         """Store a text in the same way. For `self.text`, that gives the file's own bytes."""
-        return self.mark + text.encode(self.encoding)
+        return self.mark + text.encode(self.encoding, "replace")
 
 
 def known_encoding(name: str) -> str:
@@ -78,9 +78,28 @@ def reading(name: str) -> Iterator[None]:
         ) from error
 
 
+class _WholeLines(io.RawIOBase):
+    """Passes a pipe's lines on as they come, so that a program can wait for each answer."""
+
+    def __init__(self, stream: BinaryIO) -> None:
+        self._read = stream.read if stream.seekable() else getattr(stream, "read1", stream.read)
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        size = 0
+        while size < len(buffer) and (block := self._read(len(buffer) - size)):
+            buffer[size : size + len(block)] = block
+            size += len(block)
+            if block.endswith(b"\n"):
+                break
+        return size
+
+
 def unpacked(stream: BinaryIO) -> io.BufferedReader:
     """The stream, unpacked if it is gzip data. Use it inside `reading`."""
-    buffered = io.BufferedReader(cast(io.RawIOBase, stream), _SAMPLE)
+    buffered = io.BufferedReader(_WholeLines(stream), _SAMPLE)
     if buffered.peek(2).startswith(_GZIP):
         return io.BufferedReader(cast(io.RawIOBase, gzip.GzipFile(fileobj=buffered)), _SAMPLE)
     return buffered
@@ -127,6 +146,12 @@ def unicode_form(head: bytes, encoding: str | None = None) -> tuple[str | None, 
     if named or (max(even, odd) * 3 > len(sample) and min(even, odd) * 20 <= len(sample)):
         return "utf-16-be" if even > odd else "utf-16-le", b""
     return None, b""
+
+
+def preview(head: bytes, encoding: str | None = None) -> str:
+    """The start of a file, decoded well enough to tell its kind."""
+    found, mark = unicode_form(head, encoding)
+    return head[len(mark) : _SAMPLE].decode(found or "latin-1", "replace").lstrip("\ufeff")
 
 
 def decode(data: bytes, name: str, encoding: str | None = None) -> Decoded:

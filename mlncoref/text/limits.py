@@ -2,6 +2,7 @@
 
 import re
 
+from mlncoref.document import Document
 from mlncoref.errors import InputError
 
 MAX_BYTES = 200_000_000  # of one document's file or one jsonl line, unpacked
@@ -28,11 +29,7 @@ def check_text(text: str, name: str = "") -> None:
     def place(offset: int) -> str:
         return f"{name + ', line' if name else 'Line'} {line_at(text, offset)}"
 
-    if len(text) > MAX_CHARACTERS:
-        raise InputError(
-            f"{name or 'The text'}: {len(text):,} characters, and the limit is "
-            f"{MAX_CHARACTERS:,}. Split it into several documents."
-        )
+    _check_size(text, name)
     if word := _LONG_WORD.search(text):
         raise InputError(
             f"{place(word.start())}: more than {MAX_WORD:,} characters without a space, which is "
@@ -47,10 +44,25 @@ def check_text(text: str, name: str = "") -> None:
                 )
 
 
-def check_sentence(tokens: int, place: str) -> None:
-    """Refuse a ready-made sentence of too many tokens."""
-    if tokens > MAX_SENTENCE:
+def check_document(document: Document, name: str) -> None:
+    """Refuse ready-made tokens that are past a limit."""
+    _check_size(document.text, name)
+    for number, sentence in enumerate(document.sentences, 1):
+        if len(sentence) > MAX_SENTENCE:
+            raise InputError(
+                f"{name}, sentence {number}: {len(sentence):,} tokens, and the limit is "
+                f"{MAX_SENTENCE:,}. Split it into sentences."
+            )
+        if any(len(document.tokens[i].text) > MAX_WORD for i in sentence):
+            raise InputError(
+                f"{name}, sentence {number}: a token of more than {MAX_WORD:,} characters, which "
+                "is the limit. Take out what is not running text."
+            )
+
+
+def _check_size(text: str, name: str) -> None:
+    if len(text) > MAX_CHARACTERS:
         raise InputError(
-            f"{place}: a sentence of {tokens:,} tokens, and the limit is {MAX_SENTENCE:,}. "
-            "Split it into sentences."
+            f"{name or 'The text'}: {len(text):,} characters, and the limit is "
+            f"{MAX_CHARACTERS:,}. Split it into several documents."
         )

@@ -1,0 +1,1 @@
+"""Resolving many files: finding and reading them, spreading the work, and writing safely."""

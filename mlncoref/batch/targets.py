@@ -1,0 +1,140 @@
+"""What `-o` means for the inputs at hand, checked before anything is resolved."""
+
+import os
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import BinaryIO, Literal
+
+from mlncoref.batch import sinks
+from mlncoref.batch.inputs import may_hold_several
+from mlncoref.batch.sources import STDIN, Source, find, identity
+from mlncoref.batch.workspace import writing
+from mlncoref.errors import InputError, UsageError
+from mlncoref.render import formats
+from mlncoref.render.formats import Format
+from mlncoref.text.decoding import reading, unpacked
+
+_BY_ENDING = {
+    **{f".{name}": name for name in ("jsonl", "html", "csv", "tsv", "conll", "conllu")},
+    **dict.fromkeys((".json", ".jsonlines", ".ndjson"), "jsonl"),
+}
+_FILE_ENDINGS = frozenset({*_BY_ENDING, ".txt", ".gz", ".out", ".response"})
+
+
+def format_of(output: str | None) -> str:
+    """The format that the name of an output asks for."""
+    if not output or _names_folder(output):
+        return formats.DEFAULT
+    return _BY_ENDING.get(Path(output.lower().removesuffix(".gz")).suffix, formats.DEFAULT)
+
+
+@dataclass(frozen=True, slots=True)
+class Target:
+    """The inputs of a run, and where their outputs go."""
+
+    sources: Sequence[Source]
+    format: Format
+    kind: Literal["stream", "file", "folder"]
+    path: Path | None  # None: stdout
+
+    @property
+    def own_encoding(self) -> bool:
+        """Whether an output keeps its input's encoding. Joined or on a terminal, it is UTF-8."""
+        alone = len(self.sources) == 1 and (self.path is not None or not sys.stdout.isatty())
+        return self.format.verbatim and (self.kind == "folder" or alone)
+
+    def open(self, resume: bool) -> sinks.Sink:
+        if self.path is None:
+            stdout: BinaryIO = getattr(sys.stdout.buffer, "raw", sys.stdout.buffer)
+            return sinks.StreamSink(self.format, stdout, "stdout")
+        if self.kind == "folder":
+            return sinks.FolderSink(self.format, self.path, self.sources, resume)
+        with writing(self.path):
+            if self.kind == "file":
+                return sinks.FileSink(self.format, self.path, resume)
+            return sinks.StreamSink(self.format, self.path.open("wb", buffering=0), str(self.path))
+
+
+def plan(arguments: Sequence[str], output: str | None, form: Format) -> Target:
+    """Find the inputs, and refuse an output that would overwrite one or cannot hold them all."""
+    if output is None or output == STDIN:
+        target = Target(_not_stdout(find(arguments), arguments), form, "stream", None)
+    else:
+        with writing(output):
+            target = _plan_output(arguments, output, form)
+    joined = form.shared or (form.verbatim and target.kind == "stream")
+    if len(target.sources) > 1 and target.kind != "folder" and not joined:
+        raise sinks.needs_folder(form)
+    return target
+
+
+def _plan_output(arguments: Sequence[str], output: str, form: Format) -> Target:
+    path = Path(output)
+    folders = [Path(a) for a in arguments if a != STDIN and Path(a).is_dir()]
+    ending = path.suffix.lower()
+    if _names_folder(output):
+        is_folder = True
+    elif path.exists():
+        is_folder = False
+    elif folders or len(arguments) > 1:
+        is_folder = ending not in _FILE_ENDINGS
+    else:
+        is_folder = not ending and not form.shared and may_hold_several(find(arguments)[0])
+    if is_folder:
+        _check_folder(path, folders)
+        return Target(find(arguments, path), form, "folder", path)
+    if path.exists() and not path.is_file():
+        return Target(find(arguments), form, "stream", path)
+    sources = find(arguments, path if _is_output(path, form) else None)
+    if (existing := identity(path)) and existing in map(_identity, sources):
+        raise UsageError(f"{path}: this input would be overwritten. Choose another -o.")
+    return Target(sources, form, "file", path)
+
+
+def _names_folder(output: str) -> bool:
+    return output.endswith(("/", os.sep)) or os.path.isdir(output)  # noqa: PTH112 (never raises)
+
+
+def _check_folder(path: Path, folders: Sequence[Path]) -> None:
+    """An output folder may lie among the inputs only if all that it holds is output."""
+    for folder in folders:
+        if not path.is_dir() or not path.resolve().is_relative_to(folder.resolve()):
+            continue
+        ours = (path / sinks.STATE_FILE).exists() or not find([str(path)])
+        if path.samefile(folder) or not ours:
+            raise UsageError(
+                f"{path}: holds inputs, which outputs could overwrite or be taken for. "
+                "Choose a new folder for -o."
+            )
+
+
+def _is_output(path: Path, form: Format) -> bool:
+    """Whether a file begins as only an output does."""
+    try:
+        with reading(str(path)), path.open("rb") as stream:
+            head = unpacked(stream).read(4096)
+    except InputError:
+        return False
+    if form.name == "jsonl":
+        return head.startswith(b'{"doc_key": ') and b', "format_version": ' in head
+    return bool(form.header) and head.startswith(form.header.encode())
+
+
+def _identity(source: Source) -> tuple[int, int] | None:
+    return _descriptor(0) if source.path == STDIN else identity(source.path)
+
+
+def _descriptor(number: int) -> tuple[int, int] | None:
+    try:
+        status = os.fstat(number)
+    except OSError:
+        return None
+    return status.st_dev, status.st_ino
+
+
+def _not_stdout(sources: list[Source], arguments: Sequence[str]) -> list[Source]:
+    """`resolve texts > texts/all.jsonl` must not read its own output."""
+    stdout, named = _descriptor(1), set(arguments)
+    return [s for s in sources if s.path in named or not stdout or identity(s.path) != stdout]
