@@ -1,36 +1,91 @@
-"""Why each pronoun was resolved as it was, as plain text."""
+"""Why each pronoun was resolved as it was, as plain text or for JSON."""
 
 from collections.abc import Iterator
+from typing import Any, NamedTuple
 
-from mlncoref.render import reasons
+from mlncoref.document import Kind
+from mlncoref.render import jsonl, reasons
 from mlncoref.render.view import View, counted, one_line
 from mlncoref.results import Candidate, Decision, Mention, Result
 
 
-def blocks(
-    result: Result, top: int | None = None, sentences: frozenset[int] = frozenset()
-) -> Iterator[str]:
-    """A heading, then one block per pronoun.
+class Choice(NamedTuple):
+    """What to explain. By default, every pronoun in full."""
 
-    `top` limits the candidates whose formulas are shown; `sentences` picks pronouns by sentence.
-    """
+    sentences: frozenset[int] = frozenset()
+    kinds: frozenset[Kind] = frozenset()
+    top: int | None = None  # how many candidates are shown with their formulas
+
+    def decisions(self, view: View) -> list[Decision]:
+        return [
+            d
+            for d in view.result.decisions
+            if (d.mention.kind in self.kinds if self.kinds else d.mention.is_pronoun)
+            and (not self.sentences or view.sentence_number(d.mention) in self.sentences)
+        ]
+
+    def candidates(self, decision: Decision) -> Iterator[tuple[Candidate, bool]]:
+        """Each candidate, and whether its formulas are shown."""
+        for rank, candidate in enumerate(decision.candidates):
+            chosen = candidate.antecedent == decision.antecedent
+            yield candidate, chosen or self.top is None or rank < self.top
+
+
+EVERYTHING = Choice()
+
+
+def blocks(result: Result, choice: Choice = EVERYTHING) -> Iterator[str]:
+    """A heading, then one block per decision."""
     view = View(result)
     yield ": ".join(filter(None, [one_line(result.doc_key), view.summary()])) + "\n"
-    for decision in view.pronouns:
-        if not sentences or view.sentence_number(decision.mention) in sentences:
-            yield "\n" + "\n".join(_decision(decision, view, top)) + "\n"
+    decisions = choice.decisions(view)
+    if not decisions and (choice.sentences or choice.kinds):
+        sentences = counted(len(result.document.sentences), "sentence")
+        yield f"Nothing that was asked for occurs in this text of {sentences}.\n"
+    for decision in decisions:
+        yield "\n" + "\n".join(_decision(decision, view, choice)) + "\n"
 
 
-def _decision(decision: Decision, view: View, top: int | None) -> Iterator[str]:
+def as_dict(result: Result, choice: Choice = EVERYTHING) -> dict[str, Any]:
+    """The same in lists, dictionaries, strings and numbers."""
+    view = View(result)
+
+    def answer(given: Decision | Candidate) -> dict[str, Any]:
+        antecedent = jsonl.place(given.antecedent, view) if given.antecedent else None
+        return {"antecedent": antecedent, "probability": float(given.probability)}
+
+    decisions = [
+        {
+            **jsonl.place(d.mention, view),
+            "kind": d.mention.kind,
+            "sentence": view.sentence_number(d.mention),
+            **answer(d),
+            "candidates": [
+                {**answer(c), "score": c.score, "reasons": reasons.as_dicts(c) if full else None}
+                for c, full in choice.candidates(d)
+            ],
+            "rejected": [{**jsonl.place(r.mention, view), "reason": r.reason} for r in d.rejected],
+        }
+        for d in choice.decisions(view)
+    ]
+    return {
+        "doc_key": result.doc_key,
+        "format_version": jsonl.FORMAT_VERSION,
+        "decisions": decisions,
+    }
+
+
+def _decision(decision: Decision, view: View, choice: Choice) -> Iterator[str]:
     pronoun = decision.mention
     yield f"Sentence {view.sentence_number(pronoun)}: {view.marked_sentence(pronoun)}"
     answer = _described(decision.antecedent, view)
     yield f"{view.words(pronoun)} ({pronoun.kind}) → {answer}, p = {decision.probability:.3f}"
-    for rank, candidate in enumerate(decision.candidates):
-        chosen = candidate.antecedent == decision.antecedent
-        yield from _candidate(candidate, view, chosen, chosen or top is None or rank < top)
-    if not decision.candidates:
-        yield "  Decided by rule, without formulas."
+    if any(candidate.antecedent for candidate in decision.candidates):
+        for candidate, in_full in choice.candidates(decision):
+            chosen = candidate.antecedent == decision.antecedent
+            yield from _candidate(candidate, view, chosen, in_full)
+    else:
+        yield "  There was no candidate."
     if decision.rejected:
         yield f"  Filtered out ({counted(len(decision.rejected), 'mention')}):"
         for rejection in decision.rejected:

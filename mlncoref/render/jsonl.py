@@ -16,8 +16,13 @@ _UNSAFE = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 
 def render(result: Result) -> str:
     """The result as one line."""
-    line = json.dumps(as_dict(result), ensure_ascii=False)
-    return _UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", line) + "\n"
+    return line(as_dict(result))
+
+
+def line(record: dict[str, Any]) -> str:
+    """JSON that every reader takes for one line."""
+    text = json.dumps(record, ensure_ascii=False)
+    return _UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", text) + "\n"
 
 
 def as_dict(result: Result) -> dict[str, Any]:
@@ -40,7 +45,7 @@ def as_dict(result: Result) -> dict[str, Any]:
 def _decision(decision: Decision, view: View) -> dict[str, Any]:
     others = [c for c in decision.candidates if c.antecedent != decision.antecedent]
     return {
-        **_place(decision.mention, view),
+        **place(decision.mention, view),
         "kind": decision.mention.kind,
         **_answer(decision.antecedent, decision.probability, view),
         "runners_up": [_answer(c.antecedent, c.probability, view) for c in others[:RUNNERS_UP]],
@@ -49,12 +54,13 @@ def _decision(decision: Decision, view: View) -> dict[str, Any]:
 
 def _answer(antecedent: Mention | None, probability: float, view: View) -> dict[str, Any]:
     return {
-        "antecedent": _place(antecedent, view) if antecedent else None,
+        "antecedent": place(antecedent, view) if antecedent else None,
         "probability": round(float(probability), 6),
     }
 
 
-def _place(mention: Mention, view: View) -> dict[str, Any]:
+def place(mention: Mention, view: View) -> dict[str, Any]:
+    """A mention, by its text and its offsets."""
     number = view.chain_number(mention)
     return {
         "text": mention.text,

@@ -1,6 +1,6 @@
 """The input again, with each pronoun's antecedent in brackets after it, or in its place."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from mlncoref.document import Token
 from mlncoref.render.grammar import phrases, substitution
@@ -8,6 +8,10 @@ from mlncoref.render.view import View
 from mlncoref.results import Chain, Mention, Result
 
 LONGEST_LABEL = 10
+SURE_ENOUGH = 0.5  # a pronoun whose link is less likely than this is never replaced
+
+Edit = tuple[int, int, str]
+"""Code points [start, end) of the input, and what stands there instead."""
 
 # A capital on one of these comes from the start of a sentence.
 _SMALL_WORDS = frozenset({"ART", "PDAT", "PIAT", "PIDAT", "PPOSAT", "PPER", "CARD", "ADV", "ADJD"})
@@ -17,34 +21,47 @@ _FOR_BRACKETS = str.maketrans("[]\ufffd", "()?")
 
 def render(result: Result, substitute: bool = False) -> str:
     """The text, in which nothing changes but the pronouns and the words that agree with them."""
+    return edited(result.text, edits(result, substitute))
+
+
+def edited(text: str, changes: Iterable[Edit]) -> str:
+    """The text with the changes, which are in order."""
+    pieces = []
+    done = 0
+    for start, end, new in changes:
+        pieces += [text[done:start], new]
+        done = max(done, end)
+    return "".join(pieces) + text[done:]
+
+
+def edits(result: Result, substitute: bool = False) -> Iterator[Edit]:
+    """What turns the input into the resolved text."""
     view = View(result)
     tokens = result.document.tokens
-    edits: substitution.Edits = {}
+    words: substitution.Edits = {}
     notes: dict[int, str] = {}
+    unsure = {
+        d.mention.order for d in result.decisions if d.antecedent and d.probability < SURE_ENOUGH
+    }
     for chain in result.chains:
         if chain.name is None:
             continue
         label = f" [{_label(chain.name, view)}]"
         ways = phrases.phrases(chain, tokens) if substitute else []
-        for pronoun, replaceable in _pronouns(chain, tokens):
+        for pronoun, stands_clear in _pronouns(chain, tokens):
+            replaceable = stands_clear and pronoun.order not in unsure
             tried = (substitution.substitute(pronoun, way, tokens) for way in ways if replaceable)
             found = next(filter(None, tried), None)
-            if found and not found.keys() & edits.keys():
-                edits.update(found)
+            if found and not found.keys() & words.keys():
+                words.update(found)
             else:
                 notes[pronoun.end - 1] = label
-    pieces = []
-    done = 0
-    for number in sorted(edits.keys() | notes.keys()):
+    for number in sorted(words.keys() | notes.keys()):
         token = tokens[number]
-        if number in edits:
-            gap = result.text[done : token.start] if edits[number] else ""
-            pieces += [gap, edits[number]]
-        else:
-            pieces.append(result.text[done : token.end])
-        pieces.append(notes.get(number, ""))
-        done = max(done, token.end)
-    return "".join(pieces) + result.text[done:]
+        if number in words:
+            yield token.start if words[number] else tokens[number - 1].end, token.end, words[number]
+        if number in notes:
+            yield token.end, token.end, notes[number]
 
 
 def _pronouns(chain: Chain, tokens: Sequence[Token]) -> Iterator[tuple[Mention, bool]]:

@@ -3,7 +3,6 @@ import io
 import json
 import pickle
 import re
-from dataclasses import replace
 
 import pytest
 from render.built import built
@@ -97,7 +96,8 @@ def test_wrong_choices():
 
 
 def test_explanation():
-    _, block = explanation.blocks(built(STORY.replace("{1 seine}", "seine")), None, frozenset({2}))
+    result = built(STORY.replace("{1 seine}", "seine"))
+    _, block = explanation.blocks(result, explanation.Choice(sentences=frozenset({2})))
     assert block == (
         "\nSentence 2: [Er] hob seine Hand.\n"
         "Er (personal) → Der Lotse [1], p = 0.900\n"
@@ -113,6 +113,8 @@ def test_explanation():
 
 
 def test_an_answer_without_candidates_is_explained_too():
-    result = built(STORY)
-    result = replace(result, decisions=(replace(result.decisions[0], candidates=()),))
-    assert "Decided by rule" in "".join(explanation.blocks(result))
+    assert list(explanation.blocks(built(STORY)))[-1].splitlines()[2:5] == [
+        "Es (es) → (no antecedent), p = 0.400",
+        "  There was no candidate.",
+        "  Filtered out (1 mention):",
+    ]

@@ -1,4 +1,5 @@
 import re
+from dataclasses import replace
 
 import pytest
 from render.built import built
@@ -60,6 +61,18 @@ def test_without_its_brackets_the_text_is_the_input():
         ("{1 Herr Petersen} kam. ", "Wir halfen {1 ihm}.", "Wir halfen Herrn Petersen."),
         ("{1 Der Lotse Jan Petersen} kam. ", "Wir halfen {1 ihm}.", "Wir halfen Jan Petersen."),
         ("{1 Anna und Paul} kamen. ", "{1 Sie} lachten.", "Anna und Paul lachten."),
+        ("Wir standen vor {1 dem Windpark}. ", "{1 Er} summte.", "Der Windpark summte."),
+        ("{1 Das Haus} brannte. ", "Wir löschten {1 es}.", "Wir löschten das Haus."),
+        ("{1 Das Haus} brannte. ", "{1 Es} war alt.", "Das Haus war alt."),
+        ("Ich half {1 dem Paul}. {1 Paul} lachte. ", "Dann ging {1 er}.", "Dann ging Paul."),
+        (
+            "{1 Ein Buch der Autorin Eva Voss} fiel. ",
+            "{1 Sein} Deckel riss.",
+            "Der Deckel des Buches der Autorin Eva Voss riss.",
+        ),
+        ("Wir halfen {1 den Arbeitern}. ", "{1 Sie} lachten.", "Die Arbeiter lachten."),
+        ("Wir saßen auf {1 den Stühlen}. ", "{1 Sie} knarrten.", "Die Stühle knarrten."),
+        ("Wir saßen vor {1 den Lampen}. ", "{1 Sie} brannten.", "Die Lampen brannten."),
         (HENRIKE, "{1 Ihr} Schlüssel fehlte.", "Henrikes Schlüssel fehlte."),
         (HENRIKE, "{1 Sie} suchte {1 ihren} Schlüssel.", "Henrike suchte Henrikes Schlüssel."),
         (HENRIKE, "Wir kamen mit {1 ihrem} alten Auto.", "Wir kamen mit Henrikes altem Auto."),
@@ -93,12 +106,22 @@ def test_substitution(before, marked, expected):
         pytest.param(PILOT + "{1 Seine} Frau Anna lachte.", id="apposition-follows"),
         pytest.param(PILOT + "{1 Sein} Sohn, der krank war, schlief.", id="relative-follows"),
         pytest.param("{1 Der Laborant} kam. Wir sahen {1 ihn}.", id="maybe-weak"),
+        pytest.param("{1 Das Haus} steht. Ist {1 es} möglich, dass wir bleiben?", id="correlate"),
+        pytest.param("{1 Das Haus} steht. {1 Es} sind viele Zimmer frei.", id="placeholder"),
+        pytest.param("Wir waren im {1 selben Ort}. {1 Er} war klein.", id="derselbe"),
+        pytest.param("{1 Josef K.} kam spät. Dann ging {1 er}.", id="two-full-stops"),
         pytest.param("{1 Er}, {1 der Lotse}, lachte.", id="apposed"),
     ],
 )
 def test_what_is_not_sure_is_bracketed(marked):
     result = built(marked)
     assert text.render(result, substitute=True) == text.render(result) != result.text
+
+
+def test_an_unsure_link_is_bracketed():
+    result = built(PILOT + "{1 Er} lachte.")
+    result = replace(result, decisions=(replace(result.decisions[0], probability=0.45),))
+    assert text.render(result, substitute=True).endswith("Er [der Lotse] lachte.")
 
 
 @pytest.mark.parametrize(

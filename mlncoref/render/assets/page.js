@@ -88,10 +88,10 @@ function explain(number) {
   }
   const [antecedent, probability, candidates, rejected] = decision;
   answer.append(" → ", link(antecedent, words(antecedent)), " ", element("small", "", percent(probability)));
-  if (candidates.length) {
+  if (candidates.some(([other]) => other >= 0)) {
     parts.push(element("h3", "", "Candidates"), ...candidates.map(c => candidate(c, antecedent)));
   } else {
-    parts.push(element("p", "", "Decided by rule, without formulas."));
+    parts.push(element("p", "", "There was no candidate."));
   }
   if (rejected.length) {
     const items = rejected.map(([other, why]) =>

@@ -5,6 +5,8 @@ A `slot` is the column of a declension table: "m", "f", "n", or "p" for the plur
 
 import re
 
+from mlncoref.lexicon.words import noun_gender
+
 CASES = "ngda"
 DATIVE_PREPOSITION = re.compile(
     "ab|an|auf|aus|außer|bei|gegenüber|hinter|in|mit|nach|neben|samt|seit|über|unter|von|vor|zu|"
@@ -55,6 +57,8 @@ _STRONG_AFTER_ALL = _ending_in(
     "rat monat salat senat apparat moment kontinent akzent leutnant kredit profit appetit zwist "
     "brot defekt effekt aspekt respekt dialekt"
 )
+_PLURAL_IN_N = _ending_in("vetter bayer pommer muskel stachel pantoffel")
+_NO_UMLAUT = str.maketrans("äöüÄÖÜ", "aouAOU")
 _STRONG_IN_E = _ending_in("käse ee charme")
 _GENITIVE_IN_NS = _ending_in("name gedanke wille glaube buchstabe friede funke same")
 # Weak nouns in -e that can be told from a strong noun in -en when they stand in another case.
@@ -81,6 +85,12 @@ _ADJECTIVAL = _ending_in(
     "liberal konservativ kriminell intellektuell oberst ..end ..ig ..lich ..isch iert "
     "(?:ge|ver|be|er|ent)[a-zäöüß]{2,}(?:[^aeiour]t|en) geordnet vertraut gelehrt"
 )
+
+
+def masculine_or_neuter(lemma: str, guess: str) -> str | None:
+    """The gender after a determiner such as "dem", where a tagger's `guess` is often wrong."""
+    gender = noun_gender(lemma) or guess
+    return gender if gender in ("m", "n") else None
 
 
 def strong_ending(slot: str, case: str) -> str:
@@ -158,7 +168,13 @@ def _plural(word: str, lemma: str, old: str, new: str) -> str | None:
         return word
     if word.lower().endswith(("kindern", "männern", "leuten")):
         return word[:-1]
-    return word[:-1] if word == lemma + "n" and lemma.endswith(("ler", "ner", "iker")) else None
+    gender = noun_gender(lemma) if lemma and not may_be_adjectival(word) else ""
+    if gender == "f" and word in (lemma + "n", lemma + "en"):
+        return word
+    if gender in ("m", "n") and word == lemma + "n" and lemma.endswith(("er", "el")):
+        return None if _PLURAL_IN_N.search(lemma) else lemma
+    umlauted = word != word.translate(_NO_UMLAUT) in (lemma + "en", lemma + "ern")
+    return word[:-1] if umlauted else None
 
 
 def _nominative(word: str, lemma: str, slot: str, case: str) -> str | None:
@@ -178,6 +194,8 @@ def _nominative(word: str, lemma: str, slot: str, case: str) -> str | None:
         return lemma if word in (lemma + "s", lemma + "es") and lemma[-1:] != "e" else None
     if word.endswith("e") and case == "d":
         return None
+    if slot == "n" and word.endswith("en") and lemma and len(lemma) < len(word):
+        return None  # im Allgemeinen
     if slot == "n" and (word.lower().endswith("herzen") or may_be_adjectival(word)):
         return word if word.endswith("chen") and not word.endswith(("lichen", "schen")) else None
     return word
@@ -208,6 +226,6 @@ def _strong_genitive(base: str) -> str | None:
         return base + "ses"
     if re.search("(?:[^a]us|[aeo]s|[^e]is|ex|ce)$", base):  # des Virus, des Busses, des Glases
         return None
-    if base.endswith(("s", "ß", "x", "z", "sch")) or _GENITIVE_IN_ES.search(base):
+    if base.endswith(("s", "ß", "x", "z", "sch", "st")) or _GENITIVE_IN_ES.search(base):
         return base + "es"
     return base + "s"

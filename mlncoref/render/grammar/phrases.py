@@ -1,5 +1,6 @@
 """An antecedent taken apart, so that it can be said again in another case."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -9,6 +10,8 @@ from mlncoref.results import Chain, Mention
 
 _BETWEEN = frozenset({"ADJA", "ADJD", "ADV", "CARD", "KON", "$,"})
 _CONTRACTED = {"m": "dem", "r": "der", "s": "das"}
+_MASCULINE_OR_NEUTER = re.compile("ein|(d|ein|dies|jen)em|(d|ein)es")
+_PARTICLES = frozenset({"von", "van", "de", "der", "den", "zu", "di", "da", "del", "al", "ter"})
 _LONGEST_GENITIVE = 5
 _MENTIONS_TRIED = 20
 
@@ -92,7 +95,9 @@ def phrases(chain: Chain, tokens: Sequence[Token]) -> list[Phrase]:
         for mention in [chain.name, *alike[:_MENTIONS_TRIED]]
         for phrase in _readings(mention, tokens, words)
     )
-    return list(dict.fromkeys(found))
+    # "Alban" rather than "der Alban", but "die SPD" rather than a headline's "SPD".
+    is_person = any(t.name_type == "PER" for t in tokens[chain.name.start : chain.name.end])
+    return sorted(dict.fromkeys(found), key=lambda phrase: isinstance(phrase, Names) != is_person)
 
 
 def _readings(mention: Mention, tokens: Sequence[Token], known: set[str]) -> Iterator[Phrase]:
@@ -139,16 +144,18 @@ def _name(part: Sequence[Token]) -> tuple[str, ...] | None:
     while first and is_name(part[first - 1]):
         first -= 1
     title, name = part[:first], tuple(token.text for token in part[first:])
-    if not name or not all(word[0].isalpha() for word in name):
+    if not name or not all(word[0].isupper() or word in _PARTICLES for word in name):
+        return None
+    if any(token.dep == "ag" for token in part[first:-1]):  # Heinrichs Hofmeister
         return None
     if not title:
         return name
     if title[-1].tag != "NN" or part[-1].name_type != "PER" or part[-1].dep == "ag":
         return None
-    if any(token.tag == "KON" for token in title):
-        return None
-    if len(title) == 1 and title[0].text in ("Herr", "Herrn", "Frau", "Fräulein"):
-        return (title[0].text, *name)
+    if any(token.tag in ("KON", "ART", "APPR", "APPRART") for token in title[1:]):
+        return None  # ein Roman der Autorin Voss
+    if title[-1].text in ("Herr", "Herrn") or [t.text for t in title] in (["Frau"], ["Fräulein"]):
+        return (title[-1].text, *name)
     # "Kollege Voss" and "Präsidenten Voss" would have to be declined.
     plain = len(title) == 1 and not title[0].text.endswith("en") and title[0].number != "p"
     if plain and len(name) == 1 and (title[0].gender == "f" or not title[0].text.endswith("e")):
@@ -162,17 +169,24 @@ def _noun_phrase(own: Sequence[Token]) -> NounPhrase | None:
         return None
     noun, tail = own[at], _tail(own[at], own[at + 1 :])
     slot = "p" if noun.number == "p" else noun.gender
+    determiner = own[0].text.lower()
+    if noun.tag == "NN" and (
+        _MASCULINE_OR_NEUTER.fullmatch(determiner)
+        or (determiner in ("dieses", "jenes") and noun.case == "g")
+    ):
+        slot = declension.masculine_or_neuter(noun.lemma or noun.text, noun.gender) or ""
     if tail is None or slot not in ("m", "f", "n", "p") or not noun.text[0].isalpha():
         return None
     modifiers = tuple(own[1:at])
-    determiner = own[0].text.lower()
+    if any(token.text.startswith("selb") for token in modifiers):  # derselbe is one word
+        return None
     for case in declension.CASES:
         strong, weak = declension.strong_ending(slot, case), declension.weak_ending(slot, case)
         mixed = declension.mixed_ending(slot, case)
         if determiner == declension.article(slot, case):
             stem, ending = "", weak
         elif determiner in ("dies" + strong, "jen" + strong):
-            if determiner.endswith("es") and slot == "n" and noun.case == "g" != case:
+            if determiner.endswith("es") and noun.case == "g" != case:
                 continue
             stem, ending = determiner.removesuffix(strong), weak
         elif determiner == "ein" + mixed and slot != "p":

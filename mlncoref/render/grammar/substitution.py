@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from mlncoref.document import Token
 from mlncoref.render.grammar import declension
@@ -26,6 +27,7 @@ _POSSESSIVE = re.compile("(sein|ihr)(e[mnrs]?|)")
 _ARTICLES = {"e": "die", "em": "dem", "en": "den", "er": "der", "es": "des"}
 _QUANTIFIERS = re.compile("all(e[mnrs]?)?|beide[nr]?|zwei|drei|dies(e[mnrs]?)?|jene[mnrs]?")
 _SUBJECTS = ("sb", "ep")
+_CLAUSE_OPENERS = {(",", "dass"), (",", "daß"), (",", "ob"), (",", "als")}
 _REACH = 30
 
 
@@ -63,6 +65,10 @@ def _personal(at: int, phrase: Phrase, tokens: Sequence[Token]) -> Edits | None:
     case, slots = _PERSONAL[form]
     if not set(slots) & set(phrase.slots) or _QUANTIFIERS.fullmatch(after.text):
         return None
+    if after.start == token.end and after.text.lstrip("'’").isalpha():  # er's
+        return None
+    if form == "es" and _may_be_empty(at, tokens):
+        return None
     if form == "ihr" and (token.tag == "PPOSAT" or token.dep == "sb"):
         return None
     if form in ("sie", "es"):
@@ -70,7 +76,7 @@ def _personal(at: int, phrase: Phrase, tokens: Sequence[Token]) -> Edits | None:
             return None
         if token.dep != "sb":
             case = "a"
-        if form == "sie" and not _number_fits(at, phrase.slots == "p", tokens):
+        if not _number_fits(at, phrase.slots == "p", tokens):
             return None
     if case != "n" and before.tag != "APPR":
         # A weak pronoun cannot follow a full object, and only its case marks an early object.
@@ -81,11 +87,26 @@ def _personal(at: int, phrase: Phrase, tokens: Sequence[Token]) -> Edits | None:
     if isinstance(phrase, Names) and "NE" in (before.tag, after.tag):
         return None  # two names would run together
     words = phrase.words(case)
-    return {at: _joined(words)} if words else None
+    if not words or (words[-1].endswith(".") and after.text == "."):
+        return None
+    return {at: _joined(words)}
+
+
+def _may_be_empty(at: int, tokens: Sequence[Token]) -> bool:
+    """Whether "es" may only hold the place of a clause or of another subject."""
+    es = tokens[at]
+    for other in [*tokens[max(at - _REACH, 0) : at], *tokens[at + 1 : at + _REACH]]:
+        if other.dep == "re" and other.head in (at, es.head):
+            return True
+        is_nominative = other.dep == "sb" or (other.dep == "pd" and other.tag in ("NN", "NE"))
+        if is_nominative and other.head == es.head and es.dep != "oa":
+            return True
+    following = [token.text for token in tokens[at + 1 : at + 7]]
+    return any(pair in _CLAUSE_OPENERS for pair in pairwise(following))
 
 
 def _number_fits(at: int, plural: bool, tokens: Sequence[Token]) -> bool:
-    """Whether the verb, if "sie" is its subject, would agree with the new one."""
+    """Whether the verb, if the pronoun is its subject, would agree with the new one."""
     verb = _token(tokens, tokens[at].head)
     if tokens[at].dep != "sb":
         return tokens[at].case != "n" or tokens[at].dep in ("oa", "nk", "cj")
@@ -127,7 +148,9 @@ def _name_before(
 ) -> Edits | None:
     """From "ihrem alten Schlüssel" to "Henrikes altem Schlüssel"."""
     noun, before = tokens[last], _token(tokens, at - 1)
-    if before.tag == "NE" and before.dep != "sb":
+    if before.tag == "NE" and (before.dep != "sb" or " " in genitive):
+        return None
+    if _token(tokens, last + 1).tag == "NN" and noun.dep == "ag":  # vor seiner Mutter Tod
         return None
     if ending == "es":
         return None  # the possessive alone shows the genitive
@@ -163,7 +186,7 @@ def _genitive_after(
     edits = {last: f"{noun.text} {genitive}"}
     if ending:
         return {at: _ARTICLES[ending], **edits}
-    if noun.gender not in ("m", "n") or noun.number == "p":
+    if noun.number == "p" or noun.gender != declension.masculine_or_neuter(noun.text, noun.gender):
         return None
     strong = declension.strong_ending(noun.gender, "n")
     if noun.text.endswith(strong) and declension.may_be_adjectival(noun.text):
