@@ -10,17 +10,18 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from mlncoref.errors import FormulaError, ModelError, OutputError
+from mlncoref.errors import FormulaError, InputError, ModelError, OutputError
 from mlncoref.files import atomic_folder, write_text
 from mlncoref.mln.network import Network
 from mlncoref.mln.templates import parse_formulas
 from mlncoref.models.table import read_table, write_table
+from mlncoref.text.decoding import decode
 from mlncoref.version import __version__
 
 FORMAT = 1
 KIND = "mlncoref model"
 SHIPPED = ("de", "de-fast")
-MANIFEST, FORMULAS, WEIGHTS = "model.json", "formulas.mln", "weights.tsv"
+FILES = MANIFEST, FORMULAS, WEIGHTS = "model.json", "formulas.mln", "weights.tsv"
 
 _FIELDS = {"name": str, "corpora": list, "parser": str, "annotation": str, "settings": dict}
 _RESTORE = "Copy the model again, or train it anew."
@@ -37,6 +38,11 @@ class Model:
     annotation: str = "spacy"
     settings: dict[str, Any] = field(default_factory=dict)
 
+    @property
+    def record(self) -> dict[str, Any]:
+        """Everything but the network."""
+        return {name: getattr(self, name) for name in _FIELDS}
+
     @cached_property
     def digest(self) -> str:
         """Twelve hex digits that change with the formulas, the weights or the settings."""
@@ -44,8 +50,12 @@ class Model:
         return _checksum(self.network.formulas.text + write_table(self.network) + record)[:12]
 
 
+def _encoded(text: str) -> bytes:
+    return text.encode("utf-8", "backslashreplace")  # a file's name may hold stray bytes
+
+
 def _checksum(text: str) -> str:
-    return hashlib.sha256(text.encode("utf-8", "backslashreplace")).hexdigest()
+    return hashlib.sha256(_encoded(text)).hexdigest()
 
 
 def check_target(folder: Path | str) -> None:
@@ -54,8 +64,8 @@ def check_target(folder: Path | str) -> None:
     try:
         if not folder.exists() or (folder.is_dir() and not any(folder.iterdir())):
             return
-        is_model = KIND.encode() in (folder / MANIFEST).read_bytes()
-    except OSError:
+        is_model = KIND in _read(folder / MANIFEST)
+    except (OSError, ModelError):
         is_model = False
     if not is_model:
         raise OutputError(f"{folder} exists and is not a model. Choose a new or empty folder.")
@@ -70,7 +80,7 @@ def save_model(model: Model, folder: Path | str) -> None:
         "kind": KIND,
         "format": FORMAT,
         "written_by": f"mlncoref {__version__}",
-        **{name: getattr(model, name) for name in _FIELDS},
+        **model.record,
         "weights": model.network.size,
         "checksums": {name: _checksum(text) for name, text in files.items()},
     }
@@ -85,7 +95,12 @@ def save_model(model: Model, folder: Path | str) -> None:
                 dirs_exist_ok=True,
             )
         for name, text in files.items():
-            write_text(draft / name, text)
+            write_text(draft / name, _encoded(text).decode())
+
+
+def default_model() -> str:
+    """The name of the most accurate model in this installation."""
+    return next((name for name in SHIPPED if Path(__file__).with_name(name).is_dir()), SHIPPED[0])
 
 
 def find_model(name_or_path: str | os.PathLike[str]) -> Path:
@@ -98,7 +113,7 @@ def find_model(name_or_path: str | os.PathLike[str]) -> Path:
             )
         return folder
     folder = Path(name_or_path)
-    if os.path.isfile(folder) and folder.name in (MANIFEST, FORMULAS, WEIGHTS):  # noqa: PTH113
+    if os.path.isfile(folder) and folder.name in FILES:  # noqa: PTH113
         return folder.parent
     if not os.path.isdir(folder):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
         trained = Path("models", folder.name)
@@ -117,14 +132,17 @@ def load_model(name_or_path: str | os.PathLike[str]) -> Model:
     folder = find_model(name_or_path)
     manifest = _manifest(folder / MANIFEST)
     texts = {name: _read(folder / name) for name in (FORMULAS, WEIGHTS)}
+    checksums = manifest.get("checksums", {})
+    _verify(folder / FORMULAS, texts[FORMULAS], checksums)
     try:
         formulas = parse_formulas([(str(folder / FORMULAS), texts[FORMULAS])], PREDICATES)
     except FormulaError as error:
+        if FORMULAS not in checksums:  # it was edited on purpose
+            raise ModelError(str(error)) from error
         raise ModelError(
-            f"{error} (The model is damaged, or needs a newer mlncoref. {_RESTORE})"
+            f"{error} The file is intact, so the model needs the mlncoref that trained it: "
+            "upgrade, or import the module that defines its predicates."
         ) from error
-    checksums = manifest.get("checksums", {})
-    _verify(folder / FORMULAS, texts[FORMULAS], checksums)
     network = read_table(texts[WEIGHTS], formulas, str(folder / WEIGHTS), _RESTORE)
     if checksums and network.size < manifest.get("weights", 0):
         raise ModelError(
@@ -145,21 +163,21 @@ def _verify(path: Path, text: str, checksums: dict[str, Any]) -> None:
 
 
 def _read(path: Path) -> str:
-    try:
-        data = path.read_bytes()
-        return re.sub(r"\r\n?", "\n", data.decode("utf-8-sig"))
-    except FileNotFoundError:
+    """The text as it was written, even if an editor has changed its encoding or its line ends."""
+    if not os.path.isfile(path):  # noqa: PTH113
         raise ModelError(
             f"{path} is missing, so {path.parent} is not a whole model. Name a folder that "
             "`mlncoref train` wrote."
-        ) from None
+        )
+    try:
+        text = decode(path.read_bytes(), str(path)).text
     except OSError as error:
         raise ModelError(
             f"{path}: cannot be read ({error.strerror}). Check the file and its permissions."
         ) from error
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise ModelError(f"{path}, line {line}: this is not UTF-8 text. {_RESTORE}") from None
+    except InputError:
+        raise ModelError(f"{path}: this is not readable text. {_RESTORE}") from None
+    return re.sub(r"\r\n?", "\n", text).rstrip("\n") + "\n"
 
 
 def _manifest(path: Path) -> dict[str, Any]:
