@@ -164,12 +164,12 @@ class _Plan:
         split = size * len(columns)
         found = codes[:split].reshape(size, len(columns)).take(self._source, 1)
         found += self._offset
-        index = np.add.reduce(self._parts.take(found), 1)
+        index: NDArray[np.int64] = np.add.reduce(self._parts.take(found), 1)
         index += np.add.reduce(
             self._parts.take(codes[split:].take(self._pronoun_source) + self._pronoun_offset), 0
         )
         index += self._starts
-        cells = self._weights.take(index, mode="clip")
+        cells: NDArray[np.float64] = self._weights.take(index, mode="clip")
         scores = np.add.reduce(cells[:, len(self._reals) :], 1)
         for at, real in enumerate(self._reals):
             scores += _weighed(real, cells[:, at], instance)
@@ -190,4 +190,5 @@ class _Plan:
 def _weighed(real: _Real, rows: NDArray[np.float64], instance: Instance) -> NDArray[np.float64]:
     products: NDArray[np.float64] = real.weights.take(rows.astype(np.intp), 0)
     products *= instance.real[real.predicate]
-    return products.sum(1)
+    sums: NDArray[np.float64] = products.sum(1)
+    return sums

@@ -73,7 +73,8 @@ def _information(design: Design, pairs: Pairs, columns: Indices) -> Floats:
     symbolic = columns[columns < design.matrix.shape[1]]
     edge = max(len(symbolic) - _DENSE, 0)
     for start in range(0, len(pairs[0]), _CHUNK):
-        one, other, mass = (part[start : start + _CHUNK] for part in pairs)
+        chunk = slice(start, start + _CHUNK)
+        one, other, mass = pairs[0][chunk], pairs[1][chunk], pairs[2][chunk]
         differences = (design.matrix[one] - design.matrix[other])[:, symbolic]
         differences.data *= np.repeat(np.sqrt(mass), np.diff(differences.indptr))
         rare, frequent = differences[:, :edge], differences[:, edge:].toarray()

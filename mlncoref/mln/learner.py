@@ -48,7 +48,7 @@ class SparseLearner(AbstractLearner):  # type: ignore[misc]
         self._posterior: Posterior = params["posterior"]
         self._likelihood: Likelihood = params["likelihood"]
         self._origin: Floats = params["found"]
-        self._unit = _OPTIMISER_TOLERANCE / self._posterior.tolerance
+        self._unit: float = _OPTIMISER_TOLERANCE / self._posterior.tolerance
         self._round, self._done = 0, False
         self._last: tuple[Floats, float, Floats] | None = None
 

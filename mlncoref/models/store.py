@@ -150,7 +150,8 @@ def load_model(name_or_path: str | os.PathLike[str]) -> Model:
             f"weights. {_RESTORE}"
         )
     _verify(folder / WEIGHTS, texts[WEIGHTS], checksums)
-    record = {name: manifest[name] for name in _FIELDS} | {"corpora": tuple(manifest["corpora"])}
+    record = {name: manifest[name] for name in _FIELDS}
+    record["corpora"] = tuple(record["corpora"])
     return Model(network=network, **record)
 
 

@@ -1,0 +1,64 @@
+"""One self-contained page, without scripts, that has a chart and a table for each template."""
+
+from importlib import resources
+
+from mlncoref.render.markup import frame
+from mlncoref.weights.charts import chart, scale, words
+from mlncoref.weights.report import Report
+from mlncoref.weights.sheets import Sheet
+from mlncoref.weights.tables import STAR, summary, table
+
+MOST_ROWS = 300  # the table is folded away, so it can be longer than on a terminal
+
+_BODY = """<nav aria-label="Templates"><ol>{links}</ol></nav>
+<main><header><h1>{title}</h1>{models}
+<p class="note">{legend} A whisker is a 95% interval, and a bold figure has one that leaves out 0.
+{star} Point at a cell or a bar for its error and support.</p>{scale}</header>
+{sections}</main>"""
+
+
+def html(report: Report) -> str:
+    title = f"Weights of {report.title}"
+    body = _BODY.format(
+        links="".join(
+            f'<li><a href="#t{at}">{words(sheet.template.name)}</a></li>'
+            for at, sheet in enumerate(report.sheets)
+        ),
+        title=words(title),
+        models="".join(f"<p>{words(line)}</p>" for line in report.heading()),
+        legend=words(report.legend()),
+        star=STAR,
+        scale=scale(),
+        sections="\n".join(
+            f'<section id="t{at}">{_section(sheet, report)}</section>'
+            for at, sheet in enumerate(report.sheets)
+        ),
+    )
+    style = (resources.files("mlncoref.weights") / "page.css").read_text(encoding="utf-8")
+    return frame(title, body, style=style)
+
+
+def _section(sheet: Sheet, report: Report) -> str:
+    template = sheet.template
+    limit = report.limit(sheet) if sheet.is_block else max(report.limit(sheet), MOST_ROWS)
+    return (
+        f"<h2>{words(template.name)}</h2><p>{words(template.doc)}</p>"
+        f"<p><code>{words(template.text)}</code></p>\n"
+        f'<div class="charts">{chart(sheet)}</div>\n'
+        f'<p class="note">{words(summary(sheet, sheet.is_block))}</p>'
+        + (_folded(sheet, limit) if sheet.rows else "")
+    )
+
+
+def _folded(sheet: Sheet, limit: int) -> str:
+    listed = table(sheet, limit)
+    header, *rows = listed.cells(words)
+    lines = "\n".join(
+        "<tr>"
+        + "".join(f"<th>{cell}</th>" for cell in row[: listed.labels])
+        + "".join(f"<td>{cell}</td>" for cell in row[listed.labels :])
+        + "</tr>"
+        for row in (header, *rows)
+    )
+    part = f" of the {limit} strongest" if limit < len(sheet.rows) else ""
+    return f'<details><summary>Table{part}</summary><table class="list">{lines}</table></details>'
