@@ -14,6 +14,7 @@ from mlncoref.version import __version__
 # A block that is off the screen is not laid out, so a long text needs many blocks.
 SHORTEST_BLOCK = 1_500
 LONGEST_BLOCK = 6_000
+_BLOCK, _PARAGRAPH = -2, -1  # these sort before the number of any mention
 
 _NOT_IN_HTML = re.compile("[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
 
@@ -56,7 +57,7 @@ def _digest(text: str) -> str:
 def marked_text(result: Result, marks: Sequence[tuple[Mention, str]]) -> str:
     """The text in blocks, each mention in a span with the given attributes. Marks are in order."""
     text = result.text
-    out = ["<div>"]
+    out = ["<div><p>"]
     ends: list[int] = []
     done = 0
 
@@ -69,7 +70,7 @@ def marked_text(result: Result, marks: Sequence[tuple[Mention, str]]) -> str:
         out.append(escape(text[done:position]))
         done = position
 
-    events = [(place, -1) for place in _block_starts(result)]
+    events = list(_breaks(result))
     events += [(mention.char_start, number) for number, (mention, _) in enumerate(marks)]
     for place, number in sorted(events):
         advance(place)
@@ -79,18 +80,20 @@ def marked_text(result: Result, marks: Sequence[tuple[Mention, str]]) -> str:
             ends.append(min([mention.char_end, *ends[-1:]]))
             out.append(f"<span {attributes}>")
         elif not ends:
-            out.append("</div><div>")
+            out.append("</p><p>" if number == _PARAGRAPH else "</p></div><div><p>")
     advance(len(text))
-    return "".join(out) + "</div>"
+    return "".join(out) + "</p></div>"
 
 
-def _block_starts(result: Result) -> Iterator[int]:
-    """Places after a line break or, in a text without any, before a sentence."""
-    text, tokens = result.text, result.document.tokens
+def _breaks(result: Result) -> Iterator[tuple[int, int]]:
+    """Where paragraphs and blocks start. A very long paragraph is cut between sentences."""
+    document = result.document
+    paragraphs = set(document.paragraphs)
     last = 0
-    for sentence in result.document.sentences[1:]:
-        start, previous_end = tokens[sentence.start].start, tokens[sentence.start - 1].end
-        line_start = text.rfind("\n", previous_end, start) + 1
-        if start - last > (SHORTEST_BLOCK if line_start else LONGEST_BLOCK):
-            last = line_start or start
-            yield last
+    for sentence in document.sentences[1:]:
+        start, opens = document.tokens[sentence.start].start, sentence.start in paragraphs
+        if start - last > (SHORTEST_BLOCK if opens else LONGEST_BLOCK):
+            last = start
+            yield start, _BLOCK
+        elif opens:
+            yield start, _PARAGRAPH

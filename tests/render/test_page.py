@@ -64,7 +64,7 @@ def test_a_click_explains(show):
         "+2.000",
     ]
     assert "Lotse IsA Mensch" in page.inner_text(".chosen")
-    assert page.text_content("aside li") == "die Fähre sentence 1: gender differs"
+    assert page.text_content("aside li") == "gender differs: die Fähre"
     assert page.locator(".lit").all_text_contents() == ["Der Lotse", "Er", "seine"]
     assert page.text_content(".antecedent") == "Der Lotse"
 
@@ -91,6 +91,13 @@ def test_finding_a_chain(show):
     page.type("#filter", "seine t")
     page.locator("#chains button:visible").click()
     assert page.text_content(".current") == "seine Tochter"
+
+
+def test_wrapped_lines_flow_and_paragraphs_stay(show):
+    line = "Am frühen Morgen ging {1 der Lotse} bei starkem Wind und Regen an Bord und\r\n"
+    page = show(html.render(built(line * 3 + "wartete.\r\n\r\n{1 Er} fror.")))
+    first, second = page.locator("article p").all_inner_texts()
+    assert ("\n" in first, second) == (False, "Er fror.")
 
 
 def test_light_and_dark(show):

@@ -94,8 +94,11 @@ function explain(number) {
     parts.push(element("p", "", "There was no candidate."));
   }
   if (rejected.length) {
-    const items = rejected.map(([other, why]) =>
-      element("li", "", link(other, described(other)), `: ${data.words[why]}`));
+    const items = [...new Set(rejected.map(([, why]) => why))].map(reason => {
+      const links = rejected.filter(([, why]) => why === reason)
+        .flatMap(([other]) => [" · ", link(other, words(other))]);
+      return element("li", "", element("em", "", `${data.words[reason]}: `), ...links.slice(1));
+    });
     parts.push(element("h3", "", "Filtered out"), element("ul", "", ...items));
   }
   return parts;
