@@ -42,8 +42,8 @@ class Preferences:
 
     def fit(self, predicate: str, role: str, noun: str, kind: str = "") -> Fit | None:
         """None for an unknown predicate. For a name, leave `noun` empty and give its class."""
-        table = self._roles.get(role)
-        row = table and table["predicates"].get(normal(predicate))
+        table = self._roles.get(role, {"predicates": {}})
+        row = table["predicates"].get(normal(predicate))
         if not row:
             return None
         kind = kind or noun_class(noun)

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
+from sys import intern
 
 from mlncoref.errors import InputError
 from mlncoref.files import atomic_file
@@ -49,8 +50,9 @@ def read_triplets(
     """The triplets of a file, whose layout is told by its content.
 
     Of ConceptNet, only `languages` are kept and, where the file has a confidence, what is above
-    `min_confidence`. The source is the file's name unless it is given.
+    `min_confidence`. Unless `source` is given, it is that of a column "source" or the file's name.
     """
+    named = bool(source)
     source = source or path.name.partition(".")[0] or path.name
     lines = read_lines(path)
     start = list(islice(lines, 200))
@@ -62,7 +64,7 @@ def read_triplets(
         found = _assertions(path, lines, source, languages, min_confidence)
     else:
         separator = next((s for s in "\t;," if any(s in line for line in filled)), "\t")
-        found = _table(path, _rows(path, lines, separator), source, min_confidence)
+        found = _table(path, _rows(path, lines, separator), source, named, min_confidence)
     first = next(found, None)
     if first is None:
         raise InputError(
@@ -74,9 +76,9 @@ def read_triplets(
 
 def write_triplets(path: Path, triplets: Iterable[Triplet]) -> int:
     """Write a knowledge file that `read_triplets` reads back, and say how many lines it got."""
-    rows = dict.fromkeys(tuple(map(_cell, triplet[:3])) for triplet in triplets)
+    rows = dict.fromkeys(tuple(map(_cell, triplet)) for triplet in triplets)
     with atomic_file(path) as stream:
-        stream.write(b"head\trelation\ttail\n")
+        stream.write(b"head\trelation\ttail\tsource\n")
         stream.writelines(("\t".join(row) + "\n").encode("utf-8", "replace") for row in rows)
     return len(rows)
 
@@ -105,7 +107,9 @@ def _rows(path: Path, lines: Iterable[str], separator: str) -> Rows:
             yield number, cells
 
 
-def _table(path: Path, rows: Rows, source: str, min_confidence: float) -> Iterator[Triplet]:
+def _table(
+    path: Path, rows: Rows, source: str, named: bool, min_confidence: float
+) -> Iterator[Triplet]:
     start = list(islice(rows, 200))
     for place, (_, cells) in enumerate(start[:10]):
         header = tuple(cell.casefold() for cell in cells)
@@ -119,7 +123,9 @@ def _table(path: Path, rows: Rows, source: str, min_confidence: float) -> Iterat
             )
         order = [i for names in _COLUMN_NAMES for i, name in enumerate(header) if name in names]
         if len(order) == 3 and all(names & set(header) for names in _COLUMN_NAMES):
-            return _columns(path, below, order, source, None, len(header))
+            if "source" in header and not named:
+                order.append(header.index("source"))
+            return _columns(path, below, order, source)
         if len(cells) >= 3:  # anything above a header can only be a title
             break
     first, second = (
@@ -127,8 +133,8 @@ def _table(path: Path, rows: Rows, source: str, min_confidence: float) -> Iterat
         for i in (0, 1)
     )
     if first > second:
-        return _columns(path, chain(start, rows), (1, 0, 2), source, min_confidence, 4)
-    return _columns(path, chain(start, rows), (0, 1, 2), source, None, 0)
+        return _columns(path, chain(start, rows), (1, 0, 2), source, min_confidence)
+    return _columns(path, chain(start, rows), (0, 1, 2), source)
 
 
 def _columns(
@@ -136,18 +142,17 @@ def _columns(
     rows: Rows,
     order: Sequence[int],
     source: str,
-    min_confidence: float | None,
-    width: int,
+    min_confidence: float | None = None,
 ) -> Iterator[Triplet]:
-    """Further columns, such as a count or a comment, are passed over."""
-    first, second, third = order
-    last = max(order)
+    """`order` has the columns of head, relation, tail and perhaps source. Others are ignored."""
+    first, second, third, *fourth = order
+    last = max(first, second, third)
     relations: dict[str, str] = {}  # so that a million triplets share a few strings
     for number, cells in rows:
         if len(cells) <= last or not (cells[first] and cells[second] and cells[third]):
             shown = " | ".join(cells)[:60]
             raise InputError(f"{path}, line {number}: {shown!r} is not a triplet. {_LAYOUT}")
-        if min_confidence is not None and len(cells) >= width:
+        if min_confidence is not None and len(cells) > 3:
             try:
                 if float(cells[3]) <= min_confidence:
                     continue
@@ -161,7 +166,8 @@ def _columns(
         head, tail = cells[first], cells[third]
         if head.startswith("/c/"):
             head, tail = _concept(head)[1], _concept(tail)[1]
-        yield _triplet((head, relation, tail, source))
+        own = intern(cells[fourth[0]]) if fourth and fourth[0] < len(cells) else ""
+        yield _triplet((head, relation, tail, own or source))
 
 
 def _concept(address: str) -> tuple[str, str]:
