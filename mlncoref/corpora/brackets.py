@@ -2,14 +2,15 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Callable, Iterable
 
-from mlncoref.corpora import limits
+from mlncoref.corpora import columns, limits
 from mlncoref.corpora.builder import Builder
-from mlncoref.corpora.sources import quoted
-from mlncoref.document import Document
+from mlncoref.corpora.sources import Source, quoted
+from mlncoref.document import Document, Span
+from mlncoref.errors import InputError
 
 EMPTY = frozenset({"", "-", "_", "*"})
-CELL = re.compile(r"(?:[-_*]|[\d()|]*)\Z")
 _ITEM = re.compile(r"(\(?)(\w+)(\)?)|\|")
 
 
@@ -27,7 +28,9 @@ class Brackets:
         if cell in EMPTY:
             return
         error = self._builder.source.error
-        if _ITEM.sub("", cell) or not ("(" in cell or ")" in cell or CELL.match(cell)):
+        if _ITEM.sub("", cell) or not (
+            "(" in cell or ")" in cell or columns.COREFERENCE.match(cell)
+        ):
             raise error(
                 f"the last column has {quoted(cell)}, not coreference brackets. "
                 "Write (7, 7), (7) or - there, or complete the line.",
@@ -57,27 +60,39 @@ class Brackets:
         if left and self._lenient:
             self._builder.notes["unpaired brackets"] += len(left)
         elif left:
-            line, chain = min(left)
-            raise self._builder.source.error(
-                f"{quoted('(' + chain)} opens a mention that is never closed. "
-                "Add its closing bracket, or get a complete copy.",
-                line,
-            )
+            raise never_closed(self._builder.source, *min(left))
+
+
+def never_closed(source: Source, line: int, chain: str) -> InputError:
+    return source.error(
+        f"{quoted('(' + chain)} opens a mention that is never closed. "
+        "Add its closing bracket, or get a complete copy.",
+        line,
+    )
+
+
+def items(
+    size: int, chains: Iterable[Iterable[Span]], labels: Callable[[Span, int], tuple[str, str]]
+) -> list[list[str]]:
+    """Each token's brackets. `labels` gives what stands in a mention's opening and closing one."""
+    opening, single, closing = defaultdict(list), defaultdict(list), defaultdict(list)
+    mentions = [(span, n) for n, chain in enumerate(chains) for span in chain]
+    for span, number in sorted(mentions, key=lambda mention: mention[0].order):
+        first, last = labels(span, number)
+        if span.end == span.start + 1:
+            single[span.start].append(f"({first})")
+        else:
+            opening[span.start].append(f"({first}")
+            closing[span.end - 1].append(f"{last})")
+    found: list[list[str]] = [[] for _ in range(size)]
+    for i in opening.keys() | single.keys() | closing.keys():
+        closed = closing[i][::-1]
+        # Where one mention ends on the word that starts another, the old one closes first.
+        found[i] = [*closed, *opening[i], *single[i]] if opening[i] else [*single[i], *closed]
+    return found
 
 
 def cells(document: Document) -> list[str]:
     """One cell per token, empty where no mention starts or ends."""
-    opening, single, closing = defaultdict(list), defaultdict(list), defaultdict(list)
-    mentions = [(span, n) for n, chain in enumerate(document.chains or ()) for span in chain]
-    for span, number in sorted(mentions, key=lambda mention: mention[0].order):
-        if span.end == span.start + 1:
-            single[span.start].append(f"({number})")
-        else:
-            opening[span.start].append(f"({number}")
-            closing[span.end - 1].insert(0, f"{number})")
-    found = [""] * len(document.tokens)
-    for i in opening.keys() | single.keys() | closing.keys():
-        crosses = closing[i] and opening[i]  # then the old mention must close first
-        order = (closing, opening, single) if crosses else (opening, single, closing)
-        found[i] = "|".join(item for part in order for item in part[i])
-    return found
+    found = items(len(document.tokens), document.chains or (), lambda _, n: (str(n), str(n)))
+    return ["|".join(own) for own in found]

@@ -5,9 +5,9 @@ from collections.abc import Hashable, Iterable, Mapping
 from itertools import pairwise
 from typing import Any
 
-from mlncoref.corpora import limits
+from mlncoref.corpora import columns, limits
 from mlncoref.corpora.sources import Source, quoted
-from mlncoref.document import Document, Span, Token, in_order
+from mlncoref.document import Chains, Document, Span, Token, in_order
 
 
 class Builder:
@@ -28,7 +28,7 @@ class Builder:
         self.notes: Counter[str] = Counter()  # counts for `corpus stats`
         self._pieces: list[str] = []
         self._offset = 0
-        self._space = ""
+        self.space = ""  # what will stand before the next word
 
     def __len__(self) -> int:
         return len(self.tokens)
@@ -36,11 +36,25 @@ class Builder:
     def add(self, word: str, *annotation: Any, space: str = " ", written: str = "") -> None:
         """Add a word with the fields of `Token` from the lemma on. `space` follows it."""
         if self.tokens and len(self.tokens) in self.paragraphs:
-            self._space = "\n\n"
-        start = self._offset + len(self._space)
-        self._pieces += self._space, written or word
-        self._offset, self._space = start + len(written or word), space
+            self.space = "\n\n"
+        start = self._offset + len(self.space)
+        self._pieces += self.space, written or word
+        self._offset, self.space = start + len(written or word), space
         self.tokens.append(Token(word, start, self._offset, *annotation))
+
+    def add_fused(self, word: str, *annotation: Any) -> None:
+        """Add a word that shares its characters with the last one, as "dem" does in "im"."""
+        self.tokens.append(Token(word, self.tokens[-1].start, self._offset, *annotation))
+
+    def governor(self, cell: str, start: int, size: int, line: int) -> int:
+        """The head of the next word, from its number in a sentence of that start and size."""
+        if not columns.is_number(cell) or int(cell) > size:
+            raise self.source.error(
+                f"the head {quoted(cell)} is no word of this sentence. "
+                "Mend it, or get a complete copy.",
+                line,
+            )
+        return start + int(cell) - 1 if int(cell) else len(self.tokens)
 
     def end_sentence(self) -> None:
         self.sentence_start = len(self.tokens)
@@ -63,6 +77,9 @@ class Builder:
                 self.gaps[start, end] = frozenset(range(start, end)) - own
             self.mention(chain, start, end, head)
 
+    def ordered(self, annotated: bool = True) -> Chains | None:
+        return in_order(chain.values() for chain in self.chains.values()) if annotated else None
+
     def build(
         self, *, annotated: bool = True, kept: Mapping[str, object] | None = None, **fields: Any
     ) -> Document:
@@ -78,15 +95,15 @@ class Builder:
         paragraphs = {start for start in self.paragraphs if start < size}
         return Document(
             key=self.key,
-            text=fields.pop("text", None) or "".join(self._pieces),
+            text="".join(self._pieces),
             tokens=tuple(self.tokens),
             sentences=sentences,
             paragraphs=tuple(sorted(paragraphs | {0})) if paragraphs else (),
-            chains=in_order(c.values() for c in self.chains.values()) if annotated else None,
+            chains=self.ordered(annotated),
             non_referring=frozenset(self.non_referring),
             unlabelled=frozenset(self.unlabelled),
             speakers=tuple(self.speakers) if any(self.speakers) else (),
-            source={**(kept or {}), "gaps": self.gaps, "notes": dict(self.notes)},
+            source={**(kept or {}), "gaps": self.gaps, "notes": dict(+self.notes)},
             **fields,
         )
 

@@ -16,7 +16,7 @@ class Corpus:
     name: str
     title: str
     formats: tuple[str, ...]  # best first: of a folder's files, one format is read
-    split: splits.Rule = splits.by_file_name(splits.every_tenth)
+    split: splits.Rule = splits.USUAL
     evaluation_split: str = "dev"  # the one to measure on unless the user names another
     language: str = "de"
     licence: str = ""
@@ -29,6 +29,10 @@ class Corpus:
 
 def _coverage(*, partial: tuple[Kind, ...] = (), outside: tuple[Kind, ...] = ()) -> Coverage:
     return Coverage(frozenset(KINDS) - {*partial, *outside}, frozenset(partial))
+
+
+def _tuebadz(document: Document) -> Document:
+    return replace(document, coverage=_coverage(partial=("reflexive",)))
 
 
 def _gerdracor(document: Document) -> Document:
@@ -71,6 +75,7 @@ CORPORA: Mapping[str, Corpus] = {
             licensed=True,
             folders=("tueba", "tüba", "tuba"),
             prefer=("conll2010", "conll2011"),
+            adapt=_tuebadz,
         ),
         Corpus(
             "semeval2010",

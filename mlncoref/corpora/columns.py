@@ -5,12 +5,13 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from mlncoref.corpora import brackets, features
+from mlncoref.corpora import features
 from mlncoref.document import Scheme
 
 Columns = Literal["gold", "predicted"]
 Rows = Sequence[Sequence[str]]
 
+COREFERENCE = re.compile(r"(?:[-_*]|[\d()|]*)\Z")
 _BLANK = frozenset({"", "_", "-", "--", "*"})
 _TAG = re.compile(r"[A-Z$][A-Z$.,(]*\Z")
 _NAME = re.compile(r"\(([A-Za-z_]+)|\A[BI]-([A-Z]+)\Z|\A([A-Z]{3})\Z")
@@ -37,6 +38,15 @@ class Layout:
     speaker: int = -1
     width: int = 0  # where every row has the same
     fallbacks: tuple[str, ...] = ()  # layers taken from the other set of SemEval columns
+
+    @property
+    def needed(self) -> int:
+        """The number of cells without which a row is incomplete."""
+        return max(self.form, self.dep, self.tag) + 1
+
+    def reaches_last(self, row: Sequence[str]) -> bool:
+        """Whether the row's last cell is that of the last column. LitBank leaves it empty."""
+        return len(row) > self.needed and len(row) >= self.width
 
 
 def split(line: str) -> list[str]:
@@ -153,4 +163,4 @@ def _is_morphology(cell: str) -> bool:
 def has_coreference(layout: Layout, rows: Iterable[Sequence[str]]) -> bool:
     """Whether the last column is one for coreference, in a file with no document markers."""
     last = {row[-1] for row in rows if len(row) > max(layout.form, layout.dep) + 1}
-    return "-" in last or any("(" in cell and brackets.CELL.match(cell) for cell in last)
+    return "-" in last or any("(" in cell and COREFERENCE.match(cell) for cell in last)

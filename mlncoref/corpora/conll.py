@@ -1,6 +1,7 @@
 """Reading the CoNLL family: 2012, 2011, 2010 (SemEval), DIRNDL, ParZu, CorZu and CoNLL-X."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -42,16 +43,15 @@ def is_row(line: str) -> bool:
 def read(source: Source, choice: Columns = "gold") -> Iterator[Document]:
     """The documents of a file. `choice` picks between SemEval's two sets of columns."""
     lines = [line.removeprefix("\ufeff") for line in source.lines()]
-    sample = list(islice(filter(is_row, lines), _SAMPLE))
-    layout = columns.guess(sample, choice)
-    if layout.fallbacks:
-        source.warn(
-            f"the {choice} columns have no {', '.join(layout.fallbacks)}; the others are used."
-        )
     marked = any(map(BEGIN.match, lines))
-    annotated = marked or columns.has_coreference(layout, map(columns.split, filter(is_row, lines)))
-    for title, start, end in _blocks(source, lines) if marked else [("", 0, len(lines))]:
-        builder = Builder(source, _key(title) or source.stem)
+    blocks = list(_blocks(source, lines)) if marked else [("", 0, len(lines))]
+    layouts = _layouts([lines[start:end] for _, start, end in blocks], choice)
+    if missing := sorted({layer for layout in layouts for layer in layout.fallbacks}):
+        source.warn(f"the {choice} columns have no {', '.join(missing)}; the others are used.")
+    for (title, start, end), layout in zip(blocks, layouts, strict=True):
+        rows = map(columns.split, filter(is_row, lines))
+        annotated = marked or columns.has_coreference(layout, rows)
+        builder = Builder(source, key_of(title) or source.stem)
         block = lines[start:end]
         scheme = _fill(builder, block, start + 1, layout, annotated)
         if builder.tokens and all(token.text == "[WORD]" for token in builder.tokens):
@@ -59,6 +59,20 @@ def read(source: Source, choice: Columns = "gold") -> Iterator[Document]:
         if builder.tokens or marked:
             kept = {"conll": Original("\n".join(block), layout, annotated)}
             yield builder.build(annotated=annotated, kept=kept, scheme=scheme)
+
+
+def _layouts(blocks: list[list[str]], choice: Columns) -> list[Layout]:
+    """Each document's layout, told from all that look alike: files of several kinds get joined."""
+    samples: dict[object, list[str]] = defaultdict(list)
+    kinds = []
+    for block in blocks:
+        rows = list(islice(filter(is_row, block), _SAMPLE))
+        rough = columns.guess(rows[:20])
+        kinds.append((rough.name, rough.form))
+        if len(samples[kinds[-1]]) < _SAMPLE:
+            samples[kinds[-1]] += rows
+    layouts = {kind: columns.guess(rows, choice) for kind, rows in samples.items()}
+    return [layouts[kind] for kind in kinds]
 
 
 def _blocks(source: Source, lines: list[str]) -> Iterator[tuple[str, int, int]]:
@@ -82,7 +96,7 @@ def _blocks(source: Source, lines: list[str]) -> Iterator[tuple[str, int, int]]:
         )
 
 
-def _key(title: str) -> str:
+def key_of(title: str) -> str:
     """The name; and the part, as e2e-coref joins it on, unless it is the first."""
     found = _TITLE.match(title)
     if not found:
@@ -94,17 +108,16 @@ def _key(title: str) -> str:
 def _fill(builder: Builder, block: list[str], first: int, layout: Layout, coref: bool) -> Scheme:
     # GerDraCor-Coref's own export has a few unpaired brackets, which its users cannot mend.
     brackets = Brackets(builder, lenient=builder.key.endswith(".Dirndl.conll"))
-    needed = max(layout.form, layout.dep, layout.tag) + 1
     sentence: list[tuple[int, list[str]]] = []
     for number, line in enumerate([*block, ""], first):
         if is_row(line):
             cells = columns.split(line)
-            if len(cells) < needed or not cells[layout.form]:
+            if len(cells) < layout.needed or not cells[layout.form]:
                 raise builder.source.error(
                     f"the row {quoted(line)} lacks columns that the others have. Complete it.",
                     number,
                 )
-            if coref and len(cells) > needed and len(cells) >= layout.width:
+            if coref and layout.reaches_last(cells):
                 brackets.read(cells[-1], len(builder) + len(sentence), number)
             sentence.append((number, cells))
         elif sentence and (not line.lstrip().startswith("#") or END.match(line)):
@@ -121,15 +134,8 @@ def _cell(cells: Sequence[str], column: int) -> str:
 def _add_sentence(builder: Builder, rows: list[tuple[int, list[str]]], layout: Layout) -> None:
     start = len(builder)
     for number, cells in rows:
-        head = -1
-        if written := _cell(cells, layout.head):
-            if not columns.is_number(written) or int(written) > len(rows):
-                raise builder.source.error(
-                    f"the head {quoted(written)} is no word of this sentence. "
-                    "Mend it, or get a complete copy.",
-                    number,
-                )
-            head = start + int(written) - 1 if int(written) else len(builder)
+        written = _cell(cells, layout.head)
+        head = builder.governor(written, start, len(rows), number) if written else -1
         form = cells[layout.form]
         speaker = _cell(cells[:-1], layout.speaker)
         speaker = "" if speaker == "_stage" else speaker  # GerDraCor's stage directions
@@ -152,12 +158,8 @@ def _add_sentence(builder: Builder, rows: list[tuple[int, list[str]]], layout: L
 def _mark_names(builder: Builder, start: int, cells: list[str]) -> None:
     """Names are written as brackets, as B-PER and I-PER, or as the bare type on each word."""
     stack: list[tuple[int, str]] = []
-    before = ""
+    features.mark_tagged_names(builder.tokens, start, cells)
     for i, cell in enumerate(cells, start):
-        if kind := features.name_type(cell[2:] if cell[1:2] == "-" else cell):
-            opens = cell.startswith("B-") or kind != before
-            builder.tokens[i] = builder.tokens[i]._replace(name_type=kind, opens_name=opens)
-        before = kind
         for label in _NAME_ITEM.findall(cell):
             if label:
                 stack.append((i, label))

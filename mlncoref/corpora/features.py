@@ -92,6 +92,17 @@ def name_type(label: str) -> str:
     return NAME_TYPES.get(label.upper(), "")
 
 
+def mark_tagged_names(tokens: list[Token], start: int, cells: list[str]) -> None:
+    """Mark names given word by word: as B-PER and I-PER, as PER_23, or as the bare type."""
+    before = ""
+    for i, cell in enumerate(cells, start):
+        prefix, label = (cell[0], cell[2:]) if cell[1:2] == "-" else ("", cell)
+        if kind := name_type(label) or name_type(label.rpartition("_")[0]):
+            opens = prefix in ("B", "S", "U") or label != before
+            tokens[i] = tokens[i]._replace(name_type=kind, opens_name=opens)
+        before = label
+
+
 def mark_name(tokens: list[Token], members: list[int], label: str) -> None:
     """Mark the tokens as one name. Mark inner names first: the outermost is kept."""
     if kind := name_type(label):

@@ -14,12 +14,11 @@ from mlncoref.errors import InputError, UsageError
 
 
 class Writer(NamedTuple):
-    """A file holds the module's `HEADER`, then what its `write` gives for each document."""
+    """Its module has `write` or `write_all`, and can have a `HEADER` and a `FOOTER`."""
 
     module: str
     suffix: str
     shared: bool = True  # whether several documents can share one file
-    footer: str = ""
 
 
 # Each format is read by the module of its name.
@@ -30,7 +29,7 @@ WRITERS = {
     "conllu": Writer("conllu_writer", ".conllu"),
     "jsonl": Writer("jsonl", ".jsonl"),
     "webanno": Writer("webanno_writer", ".tsv", shared=False),
-    "exportxml": Writer("exportxml_writer", ".xml", footer="</body>\n</exml-doc>\n"),
+    "exportxml": Writer("exportxml_writer", ".xml"),
     "inline": Writer("inline", ".txt"),
 }
 _OLDER = {"exportxml1": "ExportXML version 1", "negra": "the NEGRA export format"}
@@ -82,7 +81,7 @@ def corpus_files(
         if name == "jsonl" and len(files) > 1 and source.path.suffix == ".json":
             continue  # a description of the corpus
         if name and format_name in (None, name):
-            found.append((source, name))
+            found.append((_among(source, files) if name == "i2b2" else source, name))
     if not found:
         if len(files) == 1 and files[0].head():
             files[0].text()  # which says so if the file is binary
@@ -90,11 +89,20 @@ def corpus_files(
     return [entry for entry in found if entry[1] not in _OLDER] or found
 
 
+def _among(source: Source, files: list[Source]) -> Source:
+    """i2b2's test records have their chains in one archive and their texts in another."""
+
+    def find(name: str) -> Source | None:
+        namesakes = (file for file in files if file.path.name == name.rpartition("/")[2])
+        return source.find(name) or next(namesakes, None)
+
+    return replace(source, find=find)
+
+
 def _no_corpus(label: str, format_name: str | None = None) -> InputError:
-    return InputError(
-        f"{label}: holds no corpus in {f'the format {format_name}' if format_name else 'a known format'}. "
-        f"Give a file in one of these: {_KNOWN}."
-    )
+    if format_name:
+        return InputError(f"{label}: holds no {format_name} file. Check the path and the format.")
+    return InputError(f"{label}: is no corpus in a known format. Give one of these: {_KNOWN}.")
 
 
 def read_source(source: Source, format_name: str, columns: Columns = "gold") -> Iterator[Document]:
@@ -124,8 +132,11 @@ def write_all(documents: Iterable[Document], format_name: str) -> Iterator[str]:
     writer = WRITERS[format_name]
     module = import_module(f"mlncoref.corpora.{writer.module}")
     yield getattr(module, "HEADER", "")
+    if hasattr(module, "write_all"):
+        yield from module.write_all(documents)
+        documents = ()
     for count, document in enumerate(documents):
         if count and not writer.shared:
             raise UsageError(f"A {format_name} file holds one document. Write to a folder.")
         yield module.write(document)
-    yield writer.footer
+    yield getattr(module, "FOOTER", "")

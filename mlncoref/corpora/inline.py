@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from mlncoref.corpora import limits, tokenising
 from mlncoref.corpora.builder import Builder
 from mlncoref.corpora.sources import Source
+from mlncoref.corpora.writing import is_spaced, one_line
 from mlncoref.document import Document, Span
 from mlncoref.errors import MlncorefWarning
 
@@ -112,12 +113,10 @@ def write(document: Document) -> str:
             MlncorefWarning,
             stacklevel=2,
         )
-    pieces = [f"# doc: {' '.join(document.key.split())}"]
+    pieces = [f"# doc: {one_line(document.key)}"]
     for i, token in enumerate(document.tokens):
-        spaced = i > 0 and token.start > document.tokens[i - 1].end
-        gap = "\n" if i == 0 or i in breaks else " " if spaced else ""
-        written = document.text[token.start : token.end]
-        word = re.sub(r"[\\\[\]]", r"\\\g<0>", " ".join((written or token.text).split()))
+        gap = "\n" if i == 0 or i in breaks else " " * is_spaced(document, i)
+        word = re.sub(r"[\\\[\]]", r"\\\g<0>", one_line(token.text) or "_")
         if (gap == "\n" and word[:1] == "#") or (not gap and after[i - 1] and word[:1].isdigit()):
             word = "\\" + word
         pieces.append(f"{gap}{before[i]}{word}{after[i]}")

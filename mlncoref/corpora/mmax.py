@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from mlncoref.corpora import safexml
 from mlncoref.corpora.builder import Builder, Components
 from mlncoref.corpora.safexml import Element, descendants
-from mlncoref.corpora.sources import Source, quoted
+from mlncoref.corpora.sources import Source
 from mlncoref.document import Document
 
 _NO_VALUE = ("", "empty", "none")
@@ -29,11 +29,11 @@ def key_of(source: Source) -> str:
 
 
 def read(source: Source) -> Iterator[Document]:
-    paths = safexml.parse(_needed(source, "common_paths.xml"))
+    paths = safexml.parse(source.needed("common_paths.xml"))
     words_file = f"{_value(paths, 'basedata_path')}/{_value(safexml.parse(source), 'words')}"
     builder = Builder(source, key_of(source))
     position = {}
-    for word in descendants(safexml.parse(_needed(source, words_file)), "word"):
+    for word in descendants(safexml.parse(source.needed(f"./{words_file}")), "word"):
         if form := (word.text or "").strip():
             position[word.get("id", "")] = len(builder)
             builder.add(form)
@@ -42,7 +42,7 @@ def read(source: Source) -> Iterator[Document]:
         name = (level.text or "").strip().replace("$", source.stem)
         file = source.beside(f"./{_value(paths, 'markable_path')}/{name}")
         if file is None and level.get("name") in ("coref", "primmark", "sentence"):
-            _needed(source, f"{_value(paths, 'markable_path')}/{name}")
+            source.needed(f"./{_value(paths, 'markable_path')}/{name}")
         for markable in descendants(safexml.parse(file), "markable") if file else ():
             tokens = span_tokens(markable.get("span", ""), position)
             if tokens and level.get("name") == "sentence":
@@ -55,12 +55,6 @@ def read(source: Source) -> Iterator[Document]:
 
 def _value(root: Element, name: str) -> str:
     return next(((element.text or "").strip() for element in descendants(root, name)), "")
-
-
-def _needed(source: Source, relative: str) -> Source:
-    if file := source.beside("./" + relative):
-        return file
-    raise source.error(f"its file {quoted(relative)} is missing. Copy the whole MMAX2 folder.")
 
 
 def _add_chains(builder: Builder, markables: Mapping[str, tuple[Element, list[int]]]) -> None:

@@ -3,12 +3,13 @@
 import codecs
 import re
 from collections.abc import Iterator
-from typing import Any, Literal
+from typing import Any
 
 from lxml import etree
 
 from mlncoref.corpora import limits
 from mlncoref.corpora.sources import Source
+from mlncoref.text.decoding import known_encoding
 
 Element = etree._Element
 XML_ID = "{http://www.w3.org/XML/1998/namespace}id"
@@ -50,6 +51,8 @@ def wide_encoding(head: bytes) -> str | None:
 
 def _encoding(source: Source) -> str:
     """The bytes decide, since editors change a file's encoding and leave its declaration."""
+    if source.encoding:
+        return known_encoding(source.encoding)
     head = source.head(400)
     if wide := wide_encoding(head):
         return wide
@@ -66,10 +69,11 @@ def _encoding(source: Source) -> str:
     return "utf-8-sig"
 
 
-def events(source: Source, *kinds: Literal["start", "end"]) -> Iterator[tuple[str, Element]]:
-    """Parse the file piece by piece. The caller clears what it has finished with."""
+def events(source: Source, tags: tuple[str, ...] | None = None) -> Iterator[tuple[str, Element]]:
+    """Each element with one of the tags, at its end. The caller clears it when done."""
     parser = etree.XMLPullParser(
-        kinds,
+        ("end",),
+        tag=tags,
         resolve_entities=False,
         no_network=True,
         load_dtd=False,
@@ -84,7 +88,9 @@ def events(source: Source, *kinds: Literal["start", "end"]) -> Iterator[tuple[st
         for count, chunk in enumerate(source.chunks(limits.XML_BYTES, 1 << 16)):
             text = decoder.decode(chunk)
             if not count:
-                text = _DECLARATION.sub(lambda found: "\n" * found[0].count("\n"), text)
+                text = _DECLARATION.sub(
+                    lambda found: "\n" * found[0].count("\n"), text.lstrip("\ufeff")
+                )
             parser.feed(text.encode())
             found: Any = parser.read_events()
             for kind, element in found:
@@ -113,7 +119,7 @@ def _refuse_entities(source: Source, element: Element) -> None:
 def parse(source: Source) -> Element:
     """The root of a whole file."""
     root = None
-    for _, root in events(source, "end"):  # noqa: B007 (the root ends last)
+    for _, root in events(source):  # noqa: B007 (the root ends last)
         pass
     if root is None:
         raise source.error("holds no XML. Get a complete copy.")

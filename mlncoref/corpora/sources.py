@@ -77,6 +77,12 @@ class Source:
         name = posixpath.normpath(str(self.path.parent / relative.replace("\\", "/")))
         return self.find(name) or self.find(name + ".gz")
 
+    def needed(self, relative: str) -> "Source":
+        """A file beside this one that it cannot be read without."""
+        if file := self.beside(relative):
+            return file
+        raise self.error(f"its file {relative[:200]!r} is missing. Copy the whole folder.")
+
     def chunks(self, limit: int = limits.FILE_BYTES, size: int = _CHUNK) -> Iterator[bytes]:
         """The unpacked content, piece by piece."""
         with _reading(self.label), self.open() as raw:
@@ -183,7 +189,7 @@ class _Member(io.BufferedReader):
     def __init__(self, source: Source, entry: zipfile.ZipInfo | tarfile.TarInfo) -> None:
         self._outer = source.open()
         if isinstance(entry, zipfile.ZipInfo):
-            inner: object = zipfile.ZipFile(self._outer).open(entry)
+            inner: object = zipfile.ZipFile(self._outer).open(entry)  # noqa: SIM115
         else:
             inner = tarfile.open(fileobj=self._outer).extractfile(entry)  # noqa: SIM115
         super().__init__(inner)  # type: ignore[arg-type]

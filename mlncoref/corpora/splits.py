@@ -67,6 +67,9 @@ def by_file_name(otherwise: Rule) -> Rule:
     return rule
 
 
+USUAL = by_file_name(every_tenth)
+
+
 def is_standard_tueba(articles: int) -> bool:
     return articles in _TUEBA_RELEASES
 
