@@ -80,7 +80,7 @@ def learn(
         mean = tables[template.name].get(key, Weight(0.0))
         tables[template.name][key] = Weight(
             round(mean.value + weight, 9) + 0.0,  # adding 0.0 turns -0.0 into 0.0
-            mean.support + support,
+            support,
             None if math.isnan(error) else float(f"{error:.4g}"),
         )
     return Network(base.formulas, tables)

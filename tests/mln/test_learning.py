@@ -81,6 +81,11 @@ def test_a_narrow_prior_stays_at_its_centre():
     check_weights(centre, learn(ANIMATE, coin(0, 5), centre=centre, prior_stdev=1e-3))
 
 
+def test_instances_that_the_centre_saw_too_count_once_in_the_support():
+    again = learn(ANIMATE, coin(30, 10), centre=learn(ANIMATE, coin(30, 10)))
+    assert again.tables["animate"][()].support == 40
+
+
 def test_pracmln_alone_learns_the_same_weights_from_the_export(tmp_path):
     network = learn(toy.formulas(), INSTANCES[:40], prior_stdev=2, min_support=1)
     check_export(network, INSTANCES[:40], tmp_path, prior_stdev=2)
