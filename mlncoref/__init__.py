@@ -1,1 +1,63 @@
-"""German pronoun and coreference resolution with Markov Logic Networks."""
+"""German pronoun and coreference resolution with Markov Logic Networks.
+
+>>> import mlncoref
+>>> result = mlncoref.load().resolve("Der Lotse ging an Bord. Er grüßte.")
+
+The names in `__all__` are the public interface. Everything else can change.
+"""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+from mlncoref.errors import (
+    FormulaError,
+    InputError,
+    MlncorefError,
+    MlncorefWarning,
+    ModelError,
+    OutputError,
+    PipelineError,
+    UsageError,
+)
+from mlncoref.results import Candidate, Chain, Decision, Mention, Reason, Rejection, Result
+from mlncoref.version import __version__
+
+if TYPE_CHECKING:
+    from mlncoref.api.resolver import Resolver, load
+    from mlncoref.api.stream import Stream
+    from mlncoref.api.text import resolved_text
+
+__all__ = [
+    "Candidate",
+    "Chain",
+    "Decision",
+    "FormulaError",
+    "InputError",
+    "Mention",
+    "MlncorefError",
+    "MlncorefWarning",
+    "ModelError",
+    "OutputError",
+    "PipelineError",
+    "Reason",
+    "Rejection",
+    "Resolver",
+    "Result",
+    "Stream",
+    "UsageError",
+    "__version__",
+    "load",
+    "resolved_text",
+]
+
+_LAZY = {"Resolver": "resolver", "load": "resolver", "Stream": "stream", "resolved_text": "text"}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _LAZY:
+        raise AttributeError(f"module 'mlncoref' has no attribute {name!r}")
+    return getattr(importlib.import_module(f"mlncoref.api.{_LAZY[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return list(__all__)

@@ -1,0 +1,181 @@
+"""A model, a parser and the engine's settings, ready to resolve."""
+
+import hashlib
+import os
+import warnings
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from mlncoref.api.stream import Stream
+from mlncoref.document import KINDS, Document, Kind
+from mlncoref.errors import MlncorefWarning, UsageError
+from mlncoref.formulas.instances import sources_of
+from mlncoref.formulas.registry import Source
+from mlncoref.formulas.scorer import Inference, MlnScorer
+from mlncoref.incremental import outcome
+from mlncoref.incremental.engine import Settings
+from mlncoref.knowledge.evidence import Knowledge
+from mlncoref.models.store import Model, default_model, load_model
+from mlncoref.parsing import breaks
+from mlncoref.parsing.annotation import treebank_parse
+from mlncoref.parsing.parser import Parser
+from mlncoref.results import Result
+
+if TYPE_CHECKING:
+    from mlncoref.context.encoder import Encoder
+
+PathLike = str | os.PathLike[str]
+ENGINES = ("compiled", "pracmln")
+
+
+def load(
+    model: PathLike | None = None,
+    *,
+    parser: PathLike | None = None,
+    engine: str = "compiled",
+    knowledge: PathLike | Iterable[PathLike] = (),
+    skip: Iterable[Kind] = (),
+    min_probability: float = 0.0,
+    encoder: PathLike | None = None,
+) -> "Resolver":
+    """A resolver. The parser and the encoder are fetched and loaded when first needed.
+
+    model: "de" (the default), "de-fast", or a folder that `mlncoref train` wrote.
+    parser: a German spaCy pipeline, by name or folder. By default, the model's own.
+    engine: "compiled", or "pracmln" for stock pracmln's inference.
+    knowledge: files of triplets, and at most one folder of a knowledge-aware network.
+    skip: kinds of mention to leave unresolved, such as "es" or "noun".
+    min_probability: no link is made that is less likely than this.
+    encoder: a folder with a copy of the model's encoder, for use offline.
+    """
+    paths = [knowledge] if isinstance(knowledge, str | os.PathLike) else knowledge
+    return Resolver(
+        load_model(default_model() if model is None else model),
+        parser=parser,
+        engine=engine,
+        knowledge=Knowledge.load(map(os.fspath, paths)),
+        skip=skip,
+        min_probability=min_probability,
+        encoder=encoder,
+    )
+
+
+class Resolver:
+    """Resolves texts. Get one from `mlncoref.load`. It can be pickled and sent to a worker."""
+
+    def __init__(
+        self,
+        model: Model,
+        *,
+        parser: PathLike | None = None,
+        engine: str = "compiled",
+        knowledge: Knowledge | None = None,
+        skip: Iterable[Kind] = (),
+        min_probability: float = 0.0,
+        encoder: PathLike | None = None,
+    ) -> None:
+        skipped: frozenset[Any] = frozenset([skip] if isinstance(skip, str) else skip)
+        if unknown := sorted(map(repr, skipped - set(KINDS))):
+            raise UsageError(f"There is no kind {unknown[0]}. Choose from {', '.join(KINDS)}.")
+        if engine not in ENGINES:
+            raise UsageError(f"There is no engine {engine!r}. Choose {' or '.join(ENGINES)}.")
+        if not 0 <= min_probability <= 1:
+            raise UsageError(f"min_probability is {min_probability}. Give a number from 0 to 1.")
+        self.model = model
+        self.knowledge = knowledge or Knowledge()
+        self.parser = Parser(os.fspath(parser) if parser else model.settings.get("pipeline"))
+        self._engine = engine
+        self._settings = Settings(skipped, min_probability)
+        self._stock: Inference | None = None
+        self._encoder: Encoder | None = None
+        if "context" in sources_of(model.network.formulas.predicates):
+            from mlncoref.context.encoder import Encoder
+
+            self._encoder = Encoder(os.fspath(encoder) if encoder else None)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "_stock": None}
+
+    def __repr__(self) -> str:
+        return f"<mlncoref.Resolver {self.model.name} ({self.model.digest})>"
+
+    def resolve(self, text: str, *, doc_key: str = "", explain: bool = False) -> Result:
+        """Resolve one text. With `explain`, decisions keep all candidates and their reasons."""
+        if not isinstance(text, str):
+            raise UsageError(
+                f"resolve takes a str, not {type(text).__name__}. For several, use resolve_many."
+            )
+        self._warn_of_annotation("spacy")
+        return self._resolve(self.parser.parse_text(text, doc_key), explain)
+
+    def resolve_many(self, texts: Iterable[str], *, explain: bool = False) -> Iterator[Result]:
+        """Resolve each text when it is asked for. The keys are "0", "1" and so on."""
+        if isinstance(texts, str):
+            raise UsageError("resolve_many takes several texts. For one, use resolve.")
+        return (self.resolve(t, doc_key=str(n), explain=explain) for n, t in enumerate(texts))
+
+    def stream(self, *, doc_key: str = "", explain: bool = False) -> Stream:
+        """Resolve one text that arrives paragraph by paragraph."""
+        self._warn_of_annotation("spacy")
+        return Stream(self.parser, self.scorer(explain), self.settings(explain), doc_key)
+
+    def prepare(self) -> None:
+        """Fetch and load the parser and the encoder now, not at the first text."""
+        _ = self.parser.nlp
+        if self._encoder:
+            self._encoder.load()
+
+    # What follows serves the commands and the spaCy component. It is not public.
+
+    def resolve_document(
+        self, document: Document, *, explain: bool = False, own_parse: bool = False
+    ) -> Result:
+        """Resolve a tokenised document, on the parse that it has or else on spaCy's."""
+        if own_parse:
+            return self._resolve(treebank_parse(document), explain)
+        self._warn_of_annotation("spacy")
+        result = self._resolve(self.parser.annotate(breaks.mended(document)), explain)
+        return replace(result, document=breaks.restored(result.document, document))
+
+    @property
+    def fingerprint(self) -> str:
+        """Changes with anything that can change a result."""
+        settings = self._settings
+        parts = (self.model.digest, self.parser.name, self._engine, self.knowledge.fingerprint)
+        choices = (sorted(settings.skip), settings.min_probability)
+        folder = self._encoder.folder if self._encoder else None
+        return hashlib.sha256(repr((parts, choices, folder)).encode()).hexdigest()[:16]
+
+    def settings(self, explain: bool = False) -> Settings:
+        hypernyms = self.knowledge.hypernyms if self.knowledge else None
+        return replace(self._settings, explain=explain, hypernyms=hypernyms)
+
+    def sources(self) -> dict[Source, Any]:
+        """What predicates need beside the question. The encoder's part serves one text at a time."""
+        sources: dict[Source, Any] = {"knowledge": self.knowledge} if self.knowledge else {}
+        if self._encoder:
+            from mlncoref.context.windows import Reading
+
+            sources["context"] = Reading(self._encoder)
+        return sources
+
+    def scorer(self, explain: bool = False) -> MlnScorer:
+        network = self.model.network
+        if self._engine == "pracmln" and self._stock is None:
+            from mlncoref.mln.stock import StockNetwork
+
+            self._stock = StockNetwork(network)
+        return MlnScorer(network, self.sources(), inference=self._stock, explain=explain)
+
+    def _resolve(self, document: Document, explain: bool) -> Result:
+        return outcome.resolve(document, self.scorer(explain), self.settings(explain))
+
+    def _warn_of_annotation(self, given: str) -> None:
+        if self.model.annotation != given:
+            warnings.warn(
+                f"The model {self.model.name} learned from a treebank's own annotation and now "
+                "meets spaCy's, which is less exact. For raw text, train with --annotation spacy.",
+                MlncorefWarning,
+                stacklevel=3,
+            )

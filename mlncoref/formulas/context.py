@@ -1,0 +1,1 @@
+"""Predicates from a frozen language model."""

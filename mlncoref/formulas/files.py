@@ -1,0 +1,45 @@
+"""Formula files: the sets that come with the package, and the user's own."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from mlncoref.errors import FormulaError
+from mlncoref.formulas import PREDICATES
+from mlncoref.formulas.instances import families_of
+from mlncoref.mln.templates import FormulaSet, parse_formulas
+from mlncoref.text.decoding import decode
+
+FOLDER = Path(__file__).with_name("sets")
+SETS = ("tuggener", "german", "context", "knowledge")
+DEFAULT = "german"
+_LARGEST = 5_000_000  # bytes
+
+
+def formula_text(name_or_path: str) -> str:
+    """A set by its name, or a file."""
+    path = FOLDER / f"{name_or_path}.mln" if name_or_path in SETS else Path(name_or_path)
+    try:
+        with path.open("rb") as stream:
+            data = stream.read(_LARGEST + 1)
+    except OSError as error:
+        raise FormulaError(
+            f"{path}: cannot be read ({error.strerror}). "
+            f"Name a formula file, or one of the sets {', '.join(SETS)}."
+        ) from error
+    if len(data) > _LARGEST:
+        raise FormulaError(f"{path}: over {_LARGEST:,} bytes. Name a file of formula templates.")
+    return decode(data, str(path)).text
+
+
+def load_formulas(names_or_paths: Sequence[str]) -> FormulaSet:
+    """Several sets or files as one set."""
+    sources = [(name, formula_text(name)) for name in dict.fromkeys(names_or_paths)]
+    formulas = parse_formulas(sources, PREDICATES)
+    for template in formulas.templates:
+        if not families_of(template.predicates):
+            raise FormulaError(
+                f"{', '.join(names_or_paths)}: the formula {template.name} can never fire, since "
+                "its predicates are about different kinds of mention. "
+                "See `mlncoref formulas --predicates`."
+            )
+    return formulas

@@ -1,0 +1,88 @@
+"""From the engine's question to the MLN's instance."""
+
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
+from typing import Any, NamedTuple
+
+from mlncoref.formulas.registry import ALL_FAMILIES, EVIDENCE, NO_ANTECEDENT, Source
+from mlncoref.incremental.question import Family, Option, Question
+from mlncoref.mln.formula import FormulaSet
+from mlncoref.mln.instance import Instance, Value
+
+Sources = Mapping[Source, Any]
+"""What some predicates need beside the question: knowledge, an encoder, facts of a corpus."""
+
+
+class _Plan(NamedTuple):
+    pronoun: list[tuple[str, Callable[..., Any]]]
+    candidates: list[tuple[str, Callable[..., Any], Value]]  # with the value for "no antecedent"
+    real: list[tuple[str, Callable[..., Any]]]
+
+
+def families_of(predicates: Iterable[str]) -> set[Family]:
+    """The families of questions that have all of these predicates."""
+    named = [EVIDENCE[name].families for name in predicates if name != NO_ANTECEDENT]
+    return set(ALL_FAMILIES).intersection(*named) if named else {"pronoun"}
+
+
+def sources_of(predicates: Iterable[str]) -> set[Source]:
+    """What these predicates need beside the question."""
+    return {EVIDENCE[name].source for name in predicates if name != NO_ANTECEDENT} - {""}
+
+
+class Instances:
+    """Computes the evidence that some formulas name, and no more."""
+
+    def __init__(self, formulas: FormulaSet, sources: Sources) -> None:
+        self._sources = sources
+        wanted: dict[Family, set[str]] = {}
+        for template in formulas.templates:
+            if sources_of(template.predicates) <= sources.keys():
+                for family in families_of(template.predicates):
+                    wanted.setdefault(family, set()).update(template.predicates)
+        self._plans = {family: self._plan(names) for family, names in wanted.items()}
+
+    def _plan(self, names: set[str]) -> _Plan:
+        plan = _Plan([], [], [])
+        for name in sorted(names - {NO_ANTECEDENT}):
+            evidence = EVIDENCE[name]
+            compute = evidence.compute
+            if evidence.source:
+                compute = partial(compute, self._sources[evidence.source])
+            if evidence.predicate.type == "real":
+                plan.real.append((name, compute))
+            elif evidence.predicate.about == "pronoun":
+                plan.pronoun.append((name, compute))
+            else:
+                nothing = False if evidence.predicate.type == "flag" else None
+                plan.candidates.append((name, compute, nothing))
+        return plan
+
+    def covers(self, question: Question) -> bool:
+        """Whether any formula is about this family of questions."""
+        return question.family in self._plans
+
+    def build(self, question: Question) -> Instance:
+        plan, options = self._plans[question.family], question.options
+        repeated = [question] * len(options)
+        candidates = {
+            name: (*map(compute, repeated, options), nothing)
+            for name, compute, nothing in plan.candidates
+        }
+        candidates[NO_ANTECEDENT] = (False,) * len(options) + (True,)
+        real = {name: compute(question) for name, compute in plan.real}
+        return Instance(
+            len(options) + 1,
+            {name: compute(question) for name, compute in plan.pronoun},
+            candidates,
+            {name: rows for name, rows in real.items() if rows is not None},
+        )
+
+    def note(self, predicates: Iterable[str], question: Question, option: Option) -> str:
+        """What lies behind the evidence of one formula, such as a triplet."""
+        notes = []
+        for name in sorted(predicates):
+            if (evidence := EVIDENCE.get(name)) and evidence.note:
+                source = [self._sources[evidence.source]] if evidence.source else []
+                notes.append(evidence.note(*source, question, option))
+        return " ".join(filter(None, notes))

@@ -1,0 +1,59 @@
+"""The MLN as the engine's scorer."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+from mlncoref.formulas.instances import Instances, Sources
+from mlncoref.incremental.question import Question
+from mlncoref.incremental.rules import by_rule
+from mlncoref.mln.instance import Instance
+from mlncoref.mln.network import Network
+from mlncoref.results import Reason
+
+
+class Inference(Protocol):
+    def probabilities(self, instance: Instance) -> Sequence[float]: ...
+
+
+class MlnScorer:
+    """Answers by the network, and by rule for a family of questions that it has no weights for."""
+
+    def __init__(
+        self,
+        network: Network,
+        sources: Sources | None = None,
+        *,
+        inference: Inference | None = None,
+        explain: bool = False,
+    ) -> None:
+        self.network = network
+        weighted = network.formulas.select(lambda template: bool(network.tables[template.name]))
+        self.instances = Instances(weighted, sources or {})
+        self._inference = inference or network
+        self._explain = explain
+        self._predicates = {t.name: t.predicates for t in weighted.templates} if explain else {}
+
+    def __call__(self, question: Question) -> Sequence[float]:
+        if not self.instances.covers(question):
+            return by_rule(question)
+        instance = self.instances.build(question)
+        if self._explain:
+            question.reasons = self._reasons(question, instance)
+        return self._inference.probabilities(instance)
+
+    def _reasons(self, question: Question, instance: Instance) -> list[list[Reason]]:
+        note = self.instances.note
+        return [
+            [
+                Reason(
+                    name,
+                    values,
+                    weight,
+                    note(self._predicates[name], question, option) if option else "",
+                )
+                for name, values, weight in fired
+            ]
+            for option, fired in zip(
+                [*question.options, None], self.network.reasons(instance), strict=True
+            )
+        ]

@@ -1,0 +1,1 @@
+"""The incremental entity-mention engine. It asks a scorer, and knows nothing of how that scores."""

@@ -1,0 +1,93 @@
+"""The gender and number of a noun phrase: what is certain, what is likely, what sense allows."""
+
+from mlncoref.document import Token
+from mlncoref.incremental.markable import ANY, FEM, GENDERS, MASC, NEUT, PLUR, SINGULAR
+from mlncoref.lexicon.words import noun_gender
+from mlncoref.parsing.words import plain_form
+
+_EIN_ENDINGS = {
+    "": MASC | NEUT,
+    "e": FEM | PLUR,
+    "er": FEM | PLUR,
+    "em": MASC | NEUT,
+    "es": MASC | NEUT,
+    "en": MASC | PLUR,
+}
+_DER_ENDINGS = {**_EIN_ENDINGS, "er": MASC | FEM | PLUR}
+DETERMINERS: dict[str, tuple[str, int]] = {
+    "der": ("Def", MASC | FEM | PLUR),
+    "die": ("Def", FEM | PLUR),
+    "das": ("Def", NEUT),
+    "den": ("Def", MASC | PLUR),
+    "dem": ("Def", MASC | NEUT),
+    "des": ("Def", MASC | NEUT),
+    **{
+        stem + ending: (name, readings & numbers)
+        for name, stems, endings, numbers in (
+            ("Indef", ["ein"], _EIN_ENDINGS, SINGULAR),
+            ("Quant", ["kein"], _EIN_ENDINGS, ANY),
+            ("Quant", ["jed"], _DER_ENDINGS, SINGULAR),
+            ("Poss", ["mein", "dein", "sein", "ihr", "unser", "eur"], _EIN_ENDINGS, ANY),
+            ("Dem", ["dies", "jen"], _DER_ENDINGS, ANY),
+        )
+        for stem in stems
+        for ending, readings in endings.items()
+    },
+}
+_CONTRACTIONS = {"m": MASC | NEUT, "s": NEUT, "r": FEM}  # im, ins, zur
+_EITHER_SEX = ("gast", "mensch", "star", "fan", "liebling", "lehrling", "flüchtling", "säugling")
+_FEMININE_FOR_MEN = ("person", "geisel", "kraft", "waise", "hoheit", "majestät", "exzellenz")
+_NEUTER_FOR_WOMEN = ("mädchen", "mädel", "fräulein", "weib", "frauenzimmer", "töchterchen")
+_PLURAL_ENDINGS = ("e", "n", "r", "s", "l", "a")
+
+
+def contraction(word: str) -> int:
+    """The readings that the article inside a preposition allows."""
+    return _CONTRACTIONS.get(word[-1:].lower(), ANY)
+
+
+def noun_readings(token: Token, allowed: int, has_article: bool) -> tuple[int, int]:
+    """The possible and the likely readings of a common noun, given what its article allows."""
+    form = token.text
+    if form.endswith("innen") or form.endswith("Innen"):
+        if plain_form(form) != form or form != token.lemma:
+            return PLUR, PLUR
+    elif form.endswith("in") and plain_form(form) != form:  # Forscher:in
+        return MASC | FEM, MASC | FEM
+    parsed = PLUR if token.number == "p" else GENDERS.get(token.gender, SINGULAR)
+    listed = GENDERS.get(noun_gender(token.lemma), 0)
+    is_base_form = form == token.lemma
+    if parsed == PLUR and is_base_form and not form.endswith(_PLURAL_ENDINGS):
+        parsed = listed or SINGULAR
+    singular = listed & allowed if parsed != PLUR or (is_base_form and has_article) else 0
+    if parsed == PLUR:
+        likely = PLUR & allowed or singular or allowed
+    elif has_article and listed and not singular and allowed & PLUR and _may_be_plural(form):
+        likely = PLUR  # die Lehrer
+    else:
+        likely = singular or parsed & allowed or allowed
+    possible = likely | singular | parsed & allowed
+    if not has_article and _may_be_plural(form) and (not is_base_form or listed != FEM):
+        possible |= PLUR
+    return possible, likely
+
+
+def _may_be_plural(form: str) -> bool:
+    return form.endswith(_PLURAL_ENDINGS)
+
+
+def natural_readings(lemma: str, category: str, likely: int) -> int:
+    """The readings that a pronoun can take from the sense of a singular noun."""
+    if likely & PLUR:
+        return 0
+    if category == "group":
+        return PLUR
+    if lemma.endswith(_NEUTER_FOR_WOMEN):
+        return FEM
+    if category != "person":
+        return 0
+    if likely == NEUT:
+        return MASC | FEM
+    if lemma.endswith(_EITHER_SEX):
+        return FEM
+    return MASC if lemma.endswith(_FEMININE_FOR_MEN) else 0

@@ -1,0 +1,152 @@
+"""The candidates of a third-person pronoun. What is certain filters; the rest is left to weigh."""
+
+from collections.abc import Iterator, Sequence
+
+from mlncoref.document import NOMINAL_KINDS
+from mlncoref.incremental.entities import Entity
+from mlncoref.incremental.markable import FEM, MASC, PLUR, Markable
+from mlncoref.incremental.question import Question
+
+_ARGUMENTS = ("Subj", "Acc", "Dat")
+_NEAR = 2  # sentences back in which every phrase is a candidate
+_SALIENT = 4  # the same for subjects and for entities of the partition
+_FAR = 40  # the same for people, a few of whom are always offered
+_MOST = 12
+_FAR_PEOPLE = 3
+_RELATIVE_REACH = 30  # tokens
+
+
+def agreement(pronoun: Markable, entity: Entity) -> tuple[str, int]:
+    """How well a pronoun agrees with an entity that it can agree with, and in which reading."""
+    if reading := entity.likely & pronoun.likely:
+        return ("Open" if entity.likely & MASC and entity.likely & FEM else "Full"), reading
+    if reading := entity.natural & entity.readings & pronoun.likely:
+        return ("Collective" if reading == PLUR else "Natural"), reading
+    if reading := entity.likely & pronoun.readings:
+        return "AgainstVerb", reading
+    return "Doubtful", entity.readings & pronoun.readings
+
+
+def offer_antecedents(question: Question, later: Sequence[Markable], explain: bool) -> None:
+    """Fill in the options of a pronoun. `later` are mentions that it may anticipate."""
+    pronoun = question.mention
+    readings = pronoun.readings
+    seen = set()
+    walk = _before_relative(question) if pronoun.kind == "relative" else _backwards(question)
+    for entity, mention in walk:
+        if not entity.readings & readings:
+            if explain and pronoun.sentence - mention.sentence <= 1 and entity not in seen:
+                seen.add(entity)
+                question.rejected.append((mention, "differs in gender or number"))
+        elif entity not in seen:
+            seen.add(entity)
+            if objection := _objection(pronoun, entity, mention):
+                question.rejected.append((mention, objection))
+            else:
+                question.offer(entity, mention, *agreement(pronoun, entity))
+                if len(question.options) >= _MOST:
+                    break
+    for mention in later:
+        ahead = mention.entity
+        if ahead is None or ahead in seen or not ahead.readings & readings:
+            continue
+        seen.add(ahead)
+        if not _objection(pronoun, ahead, mention):
+            question.offer(ahead, mention, *agreement(pronoun, ahead))
+
+
+def _backwards(question: Question) -> Iterator[tuple[Entity, Markable]]:
+    pronoun = question.mention
+    now, wide = pronoun.sentence, pronoun.kind in ("personal", "possessive")
+    near, salient = (_NEAR, _SALIENT) if wide else (1, 2)
+    for entity in reversed(question.discourse.recent):
+        mention = entity.last
+        distance = now - mention.sentence
+        if distance > salient:
+            break
+        if distance <= near or mention.function == "Subj" or len(entity.mentions) > 1:
+            yield entity, mention
+    if wide:
+        wanted = len(question.options) + _FAR_PEOPLE
+        for entity in reversed(question.discourse.people):
+            distance = now - entity.last.sentence
+            if distance > _FAR or len(question.options) >= wanted:
+                break
+            if distance > near and entity.likely & pronoun.likely:
+                yield entity, entity.last
+
+
+def _before_relative(question: Question) -> Iterator[tuple[Entity, Markable]]:
+    """The phrases that a relative clause can hang on, nearest first."""
+    pronoun = question.mention
+    found = False
+    for mention in reversed(question.neighbours):
+        if mention.end > pronoun.head or mention.entity is None:
+            continue
+        if pronoun.head - mention.outer_end > _RELATIVE_REACH:
+            return
+        if mention.kind not in ("reflexive", "speaker") and mention.function != "Det":
+            found = True
+            yield mention.entity, mention
+    if not found:  # the sentence was cut off before the clause
+        for entity in reversed(question.discourse.recent):
+            if pronoun.head - entity.last.head > _RELATIVE_REACH:
+                return
+            yield entity, entity.last
+
+
+def _objection(pronoun: Markable, entity: Entity, mention: Markable) -> str:
+    """Why binding rules the entity out, or "" if it does not."""
+    if mention.sentence != pronoun.sentence or pronoun.kind == "relative":
+        return ""
+    for other in entity.mentions[-3:]:
+        if other.sentence != pronoun.sentence:
+            continue
+        if other.kind in NOMINAL_KINDS and other.start <= pronoun.head < other.end:
+            if other.parts or pronoun.head < other.head or pronoun.function != "Det":
+                return "contains the pronoun"
+        elif (
+            other.clause is pronoun.clause
+            and pronoun.function in _ARGUMENTS
+            and other.function in _ARGUMENTS
+            and pronoun.function != other.function
+        ):
+            return "is another argument of the same verb, which would take a reflexive"
+    return ""
+
+
+def anticipated(pronoun: Markable, neighbours: Sequence[Markable]) -> list[Markable]:
+    """The later subjects of its sentence that a pronoun can point forward to.
+
+    "In seiner Rede sagte der Minister", "Bevor sie ging, schloss die Ärztin ab."
+    """
+    if pronoun.kind not in ("personal", "possessive", "reflexive", "es"):
+        return []
+    clause = pronoun.clause
+    subjects = []
+    is_bound = pronoun.kind != "reflexive" and pronoun.function in _ARGUMENTS
+    if clause.subject > pronoun.head and not is_bound:
+        subjects.append(clause.subject)
+    above = clause.above
+    if above and clause.type != "Main" and above.subject > pronoun.head:
+        subjects.append(above.subject)
+    if not subjects:
+        return []
+    return [
+        mention
+        for mention in neighbours
+        if mention.head in subjects
+        and mention.start > pronoun.head
+        and (mention.kind in NOMINAL_KINDS or mention.head == clause.subject)
+        and mention.kind not in ("speaker", "reflexive")
+    ]
+
+
+def offer_subject(question: Question) -> None:
+    """Fill in the one option of a reflexive: the subject of its clause."""
+    subject = question.mention.clause.subject
+    for mention in reversed(question.neighbours):  # a coordination before its first part
+        if mention.head == subject and mention.entity and mention.kind != "speaker":
+            if mention.kind != "es" or len(mention.entity.mentions) > 1:
+                question.offer(mention.entity, mention, "Subject")
+            return

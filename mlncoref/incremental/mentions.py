@@ -1,0 +1,106 @@
+"""Finding a sentence's markables: pronouns, noun phrases, appositions and coordinations."""
+
+from operator import attrgetter
+
+from mlncoref.incremental import phrases, pronouns
+from mlncoref.incremental.markable import FEM, MASC, PLUR, Markable
+from mlncoref.incremental.syntax import NOUN_TAGS, Tree
+
+_ADDING = frozenset({"und", "sowie", "&"})
+
+
+def find_markables(tree: Tree) -> list[Markable]:
+    """The markables in the order of resolving. No two have the same span."""
+    tokens = tree.tokens
+    found: dict[int, Markable] = {}
+    for i in tree.sentence:
+        token = tokens[i]
+        form = token.text.lower()
+        markable = pronouns.pronoun_at(tree, i, form) if form in pronouns.FORMS else None
+        if markable is None:
+            if token.tag in NOUN_TAGS:
+                if phrases.is_head(tree, i) and any(map(str.isalpha, form)):
+                    markable = phrases.noun_phrase(tree, i)
+            elif token.tag in ("PIS", "PWS", "PDS"):
+                markable = phrases.indefinite(tree, i, form)
+        if markable is not None:
+            found[i] = markable
+    coordinations = []
+    for i, markable in list(found.items()):
+        if tokens[i].dep in ("app", "par") and _absorb(tree, markable, found):
+            del found[i]
+    for i, markable in found.items():
+        if tree.children[i] and (whole := _coordination(tree, markable, found)):
+            coordinations.append(whole)
+    by_span = {(m.start, m.end): m for m in (*coordinations, *found.values())}
+    return sorted(by_span.values(), key=attrgetter("place"))
+
+
+def _absorb(tree: Tree, apposition: Markable, found: dict[int, Markable]) -> bool:
+    """Fold a loose apposition into the phrase that it describes: Roth, die Chefin."""
+    phrase = found.get(tree.heads.get(apposition.head, -1))
+    if phrase is None or phrase.head > apposition.head or not phrase.category:
+        return False
+    if not apposition.category or (phrase.likely == PLUR) != (apposition.likely == PLUR):
+        return False
+    if apposition.start > phrase.outer_end + 3:
+        return False
+    people = {phrase.category, apposition.category} <= {"person", "name"}
+    if phrase.names and apposition.names:  # an abbreviation, or a list that the parser misread
+        if people or tree.tokens[apposition.start - 1].text != "(":
+            return False
+        if phrase.category == "person":  # Roth (SPD)
+            return False
+    shared = phrase.readings & apposition.likely & (MASC | FEM)
+    if people and shared:
+        phrase.readings = shared | (phrase.likely if phrase.kind == "noun" else 0)
+        phrase.likely = phrase.likely & phrase.readings or shared
+    elif people and phrase.likely & (MASC | FEM) and apposition.likely in (MASC, FEM):
+        return False
+    else:
+        phrase.readings |= apposition.likely
+    if phrase.category == "name":
+        phrase.category = apposition.category
+    phrase.names += apposition.names
+    phrase.nouns += apposition.nouns
+    phrase.name_type = phrase.name_type or apposition.name_type
+    phrase.outer_end = apposition.outer_end
+    return True
+
+
+def _coordination(tree: Tree, first: Markable, found: dict[int, Markable]) -> Markable | None:
+    """The plural phrase that begins with this conjunct: Anna, Ben und der Hund."""
+    tokens = tree.tokens
+    if first.conjunct and tokens[first.head].dep == "cj":
+        return None
+    parts, i, adds = [first], first.head, False
+    while True:
+        later = [j for j in tree.children[i] if j > i and tokens[j].dep in ("cd", "cj")]
+        if not later:
+            break
+        i = later[0]
+        if tokens[i].dep == "cd":
+            adds |= tokens[i].text in _ADDING
+        elif i in found:
+            parts.append(found[i])
+        else:
+            break
+    if len(parts) < 2 or not adds:
+        return None
+    for part in parts:
+        part.conjunct = True
+    if any(part.kind in ("speaker", "reflexive", "relative") for part in parts):
+        return None
+    start, end = first.start, parts[-1].end
+    if any(token.tag.endswith("FIN") for token in tokens[start:end]):
+        return None
+    whole = Markable(
+        start, end, first.head, "noun", "", "NN", first.function, first.clause, PLUR, PLUR
+    )
+    categories = [part.category or "person" for part in parts]
+    whole.category = max(categories, key=categories.count)
+    whole.lemma = " ".join(sorted(part.lemma for part in parts))
+    whole.nouns = (whole.lemma,)
+    whole.determiner, whole.parts, whole.outer_end = "Coord", tuple(parts), parts[-1].outer_end
+    whole.preposition, whole.governor = first.preposition, first.governor
+    return whole

@@ -1,0 +1,131 @@
+"""The candidates of a name or noun phrase: entities that share a word, or that it may describe."""
+
+from collections.abc import Iterator
+
+from mlncoref.incremental.entities import Entity, ending_key
+from mlncoref.incremental.markable import FEM, MASC, PLUR, Markable
+from mlncoref.incremental.question import Question
+
+_DEFINITE = ("Def", "Dem")
+_NOUN_REACH = 60  # sentences; a name reaches back through the whole text
+_COMPOUND_REACH = 12
+_DESCRIPTION_REACH = 3
+_DESCRIBED = 3  # entities offered for their kind alone
+_MOST = 6
+_DESCRIBES = {  # what a noun of each category can be another word for
+    "person": ("person", "name"),
+    "group": ("group", "name", "place"),
+    "place": ("place",),
+    "animal": ("animal",),
+    "thing": ("thing",),
+}
+
+
+def offer_entities(question: Question) -> None:
+    """Fill in the options of a name or noun phrase."""
+    phrase = question.mention
+    if phrase.function == "Pred" and not phrase.names:
+        return
+    found: dict[Entity, str] = {}
+    if phrase.names:
+        _by_name(question, found)
+    if phrase.nouns and (phrase.determiner not in ("Indef", "Quant") or phrase.names):
+        _by_noun(question, found)
+    if phrase.determiner in _DEFINITE or (phrase.names and not found):
+        for entity, relation in _by_kind(question):
+            found.setdefault(entity, relation)
+    if not found:
+        return
+    for entity in sorted(found, key=lambda entity: -entity.last.head):
+        if objection := _objection(phrase, entity):
+            question.rejected.append((entity.last, objection))
+        elif len(question.options) < _MOST or found[entity].endswith("Name"):
+            question.offer(entity, entity.last, found[entity])
+
+
+def _by_name(question: Question, found: dict[Entity, str]) -> None:
+    names, index = question.mention.names, question.discourse.index
+    for word in names:
+        for entity in index.get(word, ()):
+            known = entity.names
+            if known == names:
+                found[entity] = "SameName"
+            elif all(word in known for word in names):
+                found[entity] = "LastName" if names[-1] == known[-1] else "FirstName"
+            elif known and all(word in names for word in known):
+                found[entity] = "LongerName"
+            elif len(names) == 1:
+                found[entity] = "OtherName"
+    if len(names) == 1:
+        for entity in index.get("." + names[0], ()):
+            found.setdefault(entity, "Abbreviation")
+
+
+def _by_noun(question: Question, found: dict[Entity, str]) -> None:
+    phrase, index = question.mention, question.discourse.index
+    now = phrase.sentence
+    for noun in phrase.nouns:
+        for entity in index.get(noun, ()):
+            if entity.names or now - entity.last.sentence <= _NOUN_REACH:
+                if not (phrase.names and entity.names):
+                    found.setdefault(entity, "SameNoun")
+    if phrase.determiner not in _DEFINITE or phrase.names:
+        return
+    noun = phrase.lemma
+    for entity in index.get(ending_key(noun), ()):
+        if entity not in found and now - entity.last.sentence <= _COMPOUND_REACH:
+            for known in entity.nouns:
+                if known.endswith(noun) and len(known) > len(noun) + 2:
+                    found[entity] = "CompoundHead"
+                elif noun.endswith(known) and len(noun) > len(known) + 2:
+                    found.setdefault(entity, "Compound")
+    for entity in index.get("<" + noun, ()):
+        if now - entity.last.sentence <= _COMPOUND_REACH:
+            found.setdefault(entity, "IsA")
+
+
+def _by_kind(question: Question) -> Iterator[tuple[Entity, str]]:
+    """Recent entities that the phrase may describe (die Post … das Unternehmen) or first name."""
+    phrase = question.mention
+    categories = _DESCRIBES.get(phrase.category, ())
+    is_thing = phrase.category == "thing" and phrase.determiner != "Dem"
+    if is_thing and phrase.function != "Subj":
+        return
+    wanted, oldest = _DESCRIBED, phrase.sentence - (1 if is_thing else _DESCRIPTION_REACH)
+    for entity in reversed(question.discourse.recent):
+        last = entity.last
+        if last.sentence < oldest or not wanted:
+            return
+        if entity.last_nominal is None:
+            if entity.readings & phrase.likely and last.kind in ("personal", "possessive"):
+                wanted -= 1
+                yield entity, "Pronoun"
+        elif entity.category in categories and not (phrase.names and entity.names):
+            if is_thing and not entity.names and last.determiner != "Indef":
+                continue
+            if last.clause is not phrase.clause and _fits(phrase, entity):
+                wanted -= 1
+                yield entity, "Kind"
+
+
+def _fits(phrase: Markable, entity: Entity) -> bool:
+    if phrase.category == "person":
+        return bool(entity.readings & (phrase.likely | phrase.natural))
+    return (phrase.likely == PLUR) == (entity.likely == PLUR)
+
+
+def _objection(phrase: Markable, entity: Entity) -> str:
+    last = entity.last
+    if last.sentence == phrase.sentence:
+        for other in entity.mentions[-3:]:
+            if other.start < phrase.end and phrase.start < other.end:
+                return "overlaps it"
+    if phrase.category == "person" == entity.category:
+        sexes = MASC | FEM
+        if phrase.readings & sexes and entity.readings & sexes:
+            if not phrase.readings & entity.readings:
+                return "differs in gender"
+    if not phrase.names and (phrase.readings == PLUR) != (entity.readings == PLUR):
+        if not phrase.readings & entity.readings:
+            return "differs in number"
+    return ""

@@ -1,0 +1,231 @@
+"""Noun phrases and names: their extent, and what they say about their referent."""
+
+from mlncoref.document import Token
+from mlncoref.incremental import agreement
+from mlncoref.incremental.markable import ANY, FEM, GENDERS, MASC, NEUT, PLUR, SINGULAR, Markable
+from mlncoref.incremental.syntax import NOUN_TAGS, Tree
+from mlncoref.lexicon import words as lexicon
+from mlncoref.parsing.words import INCLUSIVE_ENDING, QUOTATION_MARKS, plain_form
+
+_LEFT = frozenset({"nk", "ag", "pnc", "nmc", "adc", "uc"})
+_RIGHT = _LEFT | {"mnr", "pg", "op"}
+_BREAKS = frozenset([",", ";", ":", "–", "—", "-", "--", "(", ")", ".", "!", "?"])
+_LONGEST = 40  # tokens on either side of the head
+_NAME_CATEGORIES = {"PER": "person", "ORG": "group", "LOC": "place", "GPE": "place", "OTH": "thing"}
+_SEXLESS_TITLES = ("dr.", "prof.", "doktor", "professor")
+_INDEFINITES = {  # pronouns that open an entity, as nouns do
+    **dict.fromkeys(["jeder", "jeden", "jedem", "keiner", "einer", "mancher", "wer"], MASC),
+    **dict.fromkeys(["jemand", "jemanden", "jemandem", "niemand", "derjenige", "jedermann"], MASC),
+    **dict.fromkeys(["jede", "eine", "keine", "diejenige"], FEM),
+    **dict.fromkeys(["alle", "allen", "viele", "vielen", "einige", "manche", "wenige"], PLUR),
+    **dict.fromkeys(["beide", "beiden", "andere", "anderen", "mehrere", "meisten"], PLUR),
+    **dict.fromkeys(["diejenigen", "denjenigen", "etliche"], PLUR),
+}
+
+
+def is_head(tree: Tree, i: int) -> bool:
+    """Whether a noun heads a phrase, and is not part of a name or a close apposition."""
+    token = tree.tokens[i]
+    if token.dep not in ("pnc", "nk", "uc", "nmc") or i not in tree.heads:
+        return True
+    return tree.tokens[tree.heads[i]].tag not in NOUN_TAGS or abs(tree.heads[i] - i) > 5
+
+
+def extent(tree: Tree, head: int) -> tuple[int, int]:
+    """The phrase without its preposition, relative clause, loose apposition and later conjuncts."""
+    tokens, children = tree.tokens, tree.children
+    start = end = head
+    for child in children[head]:
+        if child < head and tokens[child].dep in _LEFT:
+            start = child
+            while (below := children[start]) and below[0] < start:
+                start = below[0]
+            break
+    while True:
+        for child in reversed(children[end]):
+            dep = tokens[child].dep
+            if child > end and (dep in _RIGHT or (end != head and dep in ("cd", "cj"))):
+                end = child
+                break
+        else:
+            break
+    for i in range(head + 1, end + 1):
+        if tokens[i].text in _BREAKS or tokens[i].tag[:1] == "V" or i > head + _LONGEST:
+            end = i - 1
+            break
+    for i in range(head - 1, start - 1, -1):
+        if tokens[i].tag.endswith("FIN") or tokens[i].text in ":;." or i < head - _LONGEST:
+            start = i + 1
+            break
+    while start < head and (tokens[start].tag[:1] == "$" or tokens[start].tag == "KON"):
+        start += 1
+    while end > head and tokens[end].tag not in ("NN", "NE", "CARD", "FM", "PPER", "PRF", "XY"):
+        end -= 1
+    return start, _with_closing_marks(tree, start, end + 1)
+
+
+def _with_closing_marks(tree: Tree, start: int, end: int) -> int:
+    """Take in a quotation mark that closes one inside, or the rest of "Forscher : innen"."""
+    tokens, stop = tree.tokens, tree.sentence.stop
+    if end >= stop:
+        return end
+    mark = tokens[end].text
+    if mark in QUOTATION_MARKS:
+        return end + sum(token.text in QUOTATION_MARKS for token in tokens[start:end]) % 2
+    if mark in ":*_" and end + 1 < stop:
+        return end + 2 * bool(INCLUSIVE_ENDING.fullmatch(f"x{mark}{tokens[end + 1].text}", 1))
+    return end
+
+
+def name_key(word: str) -> str:
+    """A word of a name, the same in the genitive."""
+    return word.lower().rstrip("'’").removesuffix("s")
+
+
+def noun_phrase(tree: Tree, head: int) -> Markable:
+    """The markable of a noun or name that heads a phrase."""
+    tokens = tree.tokens
+    token = tokens[head]
+    phrase, preposition = _phrase(tree, head)
+    allowed, determiner = ANY, "Bare"
+    core, modifiers = [head], []
+    for i in tree.children[head]:
+        child = tokens[i]
+        if not phrase.start <= i < phrase.end:
+            continue
+        if child.tag in NOUN_TAGS and child.dep in ("pnc", "nk"):
+            core += [i, *(j for j in tree.children[i] if _is_name_part(tokens[j]))]
+        elif i < head and (known := agreement.DETERMINERS.get(child.text.lower())):
+            determiner, allowed = known
+        elif i < head and (child.dep == "ag" or child.tag in ("PIAT", "PWAT", "CARD")):
+            if determiner == "Bare":
+                determiner = "Poss" if child.dep == "ag" else "Quant"
+            modifiers.append(child.lemma.lower())
+        elif child.tag[:1] != "$":
+            below = tree.child(i, "nk") if child.tag.startswith("APP") else -1
+            modifiers.append(tokens[i if below < 0 else below].lemma.lower())
+    if determiner == "Bare" and preposition >= 0 and tokens[preposition].tag == "APPRART":
+        determiner, allowed = "Def", agreement.contraction(tokens[preposition].text)
+    phrase.determiner = determiner
+    if modifiers:
+        phrase.modifiers = frozenset(modifiers)
+    if len(core) == 1 and token.tag == "NN" and token.name_type != "PER":
+        phrase.name_type = token.name_type
+        _describe_noun(phrase, token, allowed)
+        if tokens[phrase.end - 1].text == "innen":
+            phrase.readings = phrase.likely = PLUR
+    else:
+        _describe_name(phrase, [tokens[i] for i in sorted(core)], token, allowed)
+    return phrase
+
+
+def indefinite(tree: Tree, i: int, form: str) -> Markable | None:
+    """The markable of a word like "jeder", "viele" or "wer", if it is one that pronouns take up."""
+    readings = _INDEFINITES.get(form)
+    if readings is None:
+        return None
+    phrase, _ = _phrase(tree, i)
+    phrase.readings = phrase.likely = readings
+    phrase.tag, phrase.determiner, phrase.category = "PIS", "Quant", "person"
+    return phrase
+
+
+def _is_name_part(token: Token) -> bool:
+    return token.dep in ("pnc", "nk") and token.tag in NOUN_TAGS
+
+
+def _phrase(tree: Tree, head: int) -> tuple[Markable, int]:
+    token = tree.tokens[head]
+    start, end = extent(tree, head)
+    function, preposition = tree.role(head)
+    phrase = Markable(start, end, head, "noun", "", "NN", function, tree.clause(head))
+    phrase.lemma, phrase.outer_end = token.text.lower(), end
+    if preposition >= 0:
+        phrase.preposition = tree.tokens[preposition].lemma.lower()
+    if function == "NounPP":
+        phrase.governor = tree.heads.get(preposition, -1)
+    elif token.dep == "ag":
+        phrase.governor = tree.heads.get(head, -1)
+    return phrase, preposition
+
+
+def _describe_noun(phrase: Markable, token: Token, allowed: int) -> None:
+    lemma = plain_form(token.lemma if token.lemma[:1].isalnum() else token.text)
+    phrase.lemma = lemma.lower()
+    phrase.nouns = (phrase.lemma,)
+    phrase.category = lexicon.noun_class(lemma)
+    possible, phrase.likely = agreement.noun_readings(token, allowed, allowed != ANY)
+    phrase.natural = agreement.natural_readings(phrase.lemma, phrase.category, phrase.likely)
+    phrase.readings = possible | phrase.natural
+
+
+def _describe_name(phrase: Markable, core: list[Token], head: Token, allowed: int) -> None:
+    """A name with its titles, or nouns in close apposition."""
+    typed = any(word.name_type for word in core)
+    titles: list[Token] = []
+    names: list[Token] = []
+    for word in core:
+        if word is core[-1] and len(core) > 1:
+            is_name = word.tag != "NN" or bool(word.name_type or names) or _is_person(core[0])
+        elif word.tag == "NN":
+            is_name = bool(names) or (word.name_type == "PER" and not _is_title(word, allowed))
+        else:
+            is_name = bool(word.name_type or names) or not (typed and _is_person(word))
+        (names if is_name else titles).append(word)
+    if titles:
+        _describe_noun(phrase, titles[0], allowed)
+        phrase.nouns = tuple(title.lemma.lower() for title in titles)
+    if not names:
+        return
+    phrase.kind, phrase.tag = "name", "NE"
+    phrase.names = tuple(name_key(word.text) for word in names)
+    phrase.lemma = phrase.names[-1]
+    phrase.name_type = names[-1].name_type or names[0].name_type
+    if phrase.determiner == "Bare":
+        phrase.determiner = "Name"
+    sex = GENDERS.get(_first_name_gender(names[0], head.dep == "ag", len(names) > 1), 0)
+    if titles and not titles[0].text.lower().startswith(_SEXLESS_TITLES):
+        if phrase.category == "person" and sex and phrase.likely != PLUR:
+            phrase.likely = phrase.likely if phrase.likely & (MASC | FEM) else phrase.likely | sex
+            phrase.readings, phrase.natural = phrase.likely | sex, sex & ~phrase.likely
+        elif phrase.name_type == "PER" and phrase.category not in ("person", "group", "animal"):
+            phrase.readings |= sex or MASC | FEM
+            phrase.category = "person" if allowed == ANY else phrase.category
+        return
+    is_person = phrase.name_type == "PER" or bool(titles)
+    if sex and allowed == ANY and not is_person:
+        is_person = lexicon.first_name_probability(names[0].text) > 0.8
+    phrase.category = "person" if is_person else _NAME_CATEGORIES.get(phrase.name_type, "name")
+    parsed = PLUR if head.number == "p" else GENDERS.get(head.gender, SINGULAR)
+    if allowed != ANY:
+        phrase.likely = sex & allowed * is_person or parsed & allowed or allowed
+        phrase.readings = allowed | sex * is_person
+    elif is_person:
+        phrase.readings = phrase.likely = sex or MASC | FEM
+        if not sex and len(names) == 1:  # it may be a firm or a place after all
+            phrase.readings |= NEUT
+    else:
+        phrase.likely = SINGULAR if phrase.category == "name" else NEUT
+        phrase.readings = SINGULAR | parsed
+    phrase.natural = PLUR if phrase.category == "group" and not phrase.likely & PLUR else 0
+    phrase.readings |= phrase.natural
+
+
+def _is_person(word: Token) -> bool:
+    return lexicon.noun_class(word.lemma) == "person"
+
+
+def _is_title(word: Token, allowed: int) -> bool:
+    """Whether a noun that the parser counts into a person's name is a common noun."""
+    if allowed != ANY:
+        return True
+    return _is_person(word) and lexicon.first_name_probability(word.text) < 0.5
+
+
+def _first_name_gender(word: Token, genitive: bool, has_surname: bool) -> str:
+    name = word.text.rstrip("'’")
+    if genitive and not has_surname and name == word.text:
+        name = name.removesuffix("s")
+    if has_surname or lexicon.first_name_probability(name) > 0.5:
+        return lexicon.first_name_gender(name)
+    return ""

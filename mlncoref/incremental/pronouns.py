@@ -1,0 +1,194 @@
+"""Which words are pronouns, of which kind, and what they can agree with."""
+
+from mlncoref.document import Kind, Token
+from mlncoref.incremental.markable import ANY, FEM, MASC, NEUT, PLUR, Markable
+from mlncoref.incremental.syntax import NOUN_TAGS, Tree
+
+_ENDINGS = ("", "e", "em", "en", "er", "es")
+_PERSONAL = {
+    "er": ("er", MASC),
+    "ihn": ("er", MASC),
+    "ihm": ("er", MASC | NEUT),
+    "sie": ("sie", FEM | PLUR),
+    "ihr": ("sie", FEM),
+    "ihnen": ("sie", PLUR),
+}
+_POSSESSIVE = {
+    stem + ending: (lemma, readings)
+    for stem, lemma, readings in (
+        ("sein", "sein", MASC | NEUT),
+        ("seinig", "sein", MASC | NEUT),
+        ("ihr", "ihr", FEM | PLUR),
+        ("ihrig", "ihr", FEM | PLUR),
+    )
+    for ending in _ENDINGS
+}
+_SPEAKERS = {
+    **dict.fromkeys(["ich", "mich", "mir"], "ich"),
+    **dict.fromkeys(["du", "dich", "dir"], "du"),
+    **dict.fromkeys(["wir", "uns"], "wir"),
+    "euch": "euch",
+}
+_SPEAKER_POSSESSIVES = {
+    stem + ending: lemma
+    for lemma, stems in (
+        ("ich", ["mein"]),
+        ("du", ["dein"]),
+        ("wir", ["unser", "unsr"]),
+        ("euch", ["euer", "eur"]),
+    )
+    for stem in stems
+    for ending in _ENDINGS
+}
+_BY_ENDING = {"er": MASC | FEM, "e": FEM | PLUR, "es": NEUT, "em": MASC | NEUT, "en": MASC | PLUR}
+_ARTICLE_FORMS = {
+    "der": MASC | FEM,
+    "die": FEM | PLUR,
+    "das": NEUT,
+    "dem": MASC | NEUT,
+    "den": MASC,
+    "denen": PLUR,
+    "dessen": MASC | NEUT,
+    "deren": FEM | PLUR,
+    "derer": FEM | PLUR,
+}
+_POINTING = {  # relative and demonstrative forms
+    **{form: ("der", readings) for form, readings in _ARTICLE_FORMS.items()},
+    **{
+        stem + ending: (stem + "er", readings)
+        for stem in ("dies", "jen", "welch", "letzter", "erster")
+        for ending, readings in _BY_ENDING.items()
+    },
+    **{
+        article + "selbe" + ending: ("derselbe", _ARTICLE_FORMS[article] | plural)
+        for article, ending, plural in (
+            ("der", "", 0),
+            ("der", "n", PLUR),
+            ("die", "", 0),
+            ("die", "n", 0),
+            ("dem", "n", 0),
+            ("den", "n", PLUR),
+        )
+    },
+}
+FORMS = frozenset(
+    [*_PERSONAL, *_POSSESSIVE, *_SPEAKERS, *_SPEAKER_POSSESSIVES, *_POINTING, "es", "sich"]
+)
+_PLURAL_VERB_ENDINGS = ("n", "sind")
+
+
+def pronoun_at(tree: Tree, i: int, form: str) -> Markable | None:
+    """The pronoun at a token whose lower-case form is in `FORMS`, if it is one there."""
+    token = tree.tokens[i]
+    found = _classify(tree, i, token, form)
+    if found is None:
+        return None
+    kind, lemma, tag, readings = found
+    function, preposition = tree.role(i)
+    pronoun = Markable(i, i + 1, i, kind, lemma, tag, function, tree.clause(i), readings, readings)
+    pronoun.determiner, pronoun.outer_end = "Pronoun", i + 1
+    pronoun.conjunct = token.dep == "cj" or tree.child(i, "cd") >= 0
+    if tag == "PPOSAT" or form in ("dessen", "deren"):
+        pronoun.function, pronoun.governor = "Det", tree.heads.get(i, -1)
+        if pronoun.governor >= 0 and tree.tokens[pronoun.governor].tag not in NOUN_TAGS:
+            after = range(i + 1, min(i + 5, tree.sentence.stop))
+            pronoun.governor = next((j for j in after if tree.tokens[j].tag in NOUN_TAGS), -1)
+    elif preposition >= 0:
+        pronoun.preposition = tree.tokens[preposition].lemma.lower()
+    elif form == "er":
+        pronoun.function = "Subj"
+    if kind == "relative":
+        pronoun.attached = tree.heads.get(pronoun.clause.top, -1)
+    if pronoun.function == "Subj" and not pronoun.conjunct:
+        _agree_with_verb(tree, pronoun)
+    if (lemma in ("sie", "ihr") and token.text[0] == "I") or token.text == "Sie":
+        _consider_polite(tree, pronoun)
+    return pronoun
+
+
+def _classify(tree: Tree, i: int, token: Token, form: str) -> tuple[Kind, str, str, int] | None:
+    tag = token.tag
+    if form in _POINTING:
+        return _pointing(tree, i, token, form)
+    if form == "es":
+        return "es", "es", "PPER", NEUT
+    if form == "sich":
+        return "reflexive", "sich", "PRF", ANY
+    if form in _SPEAKERS:
+        return None if tag == "NN" else ("speaker", _SPEAKERS[form], "PPER", ANY)
+    if form in _SPEAKER_POSSESSIVES:
+        is_verb = tag[:1] == "V" and form.startswith("meine")
+        return None if is_verb else ("speaker", _SPEAKER_POSSESSIVES[form], "PPOSAT", ANY)
+    if form == "ihr" and tag != "PPOSAT":
+        verb = tree.tokens[tree.clause(i).top]
+        if token.dep == "sb" and verb.text.endswith(("t", "seid")) and verb.text != "ist":
+            return "speaker", "euch", "PPER", ANY
+    elif form in _POSSESSIVE:
+        if (form == "sein" and tag != "PPOSAT") or (tag == "NN" and form in ("sein", "seine")):
+            return None
+        lemma, readings = _POSSESSIVE[form]
+        return "possessive", lemma, "PPOSAT", readings
+    lemma, readings = _PERSONAL[form]
+    return "personal", lemma, "PPER", readings
+
+
+def _pointing(tree: Tree, i: int, token: Token, form: str) -> tuple[Kind, str, str, int] | None:
+    lemma, readings = _POINTING[form]
+    tag = token.tag
+    is_genitive = form in ("dessen", "deren")
+    if tag == "ART":
+        if token.dep == "nk":
+            return None
+        tag = "PDS"  # an article without a noun
+    if lemma in ("der", "welcher") and tag in ("PRELS", "PRELAT", "PWS", "PDS", "PDAT"):
+        after_comma = _follows_comma(tree, i)
+        clause = tree.clause(i)
+        verb_last = clause.top > i + 1 and clause.type != "Main"
+        if after_comma and (tag.startswith("PREL") or verb_last):
+            return "relative", lemma, "PRELS", readings
+        if tag.startswith("PREL") and clause.type == "Rel":
+            return "relative", lemma, "PRELS", readings
+    if lemma in ("letzterer", "ersterer"):
+        if (token.dep == "nk" and tag == "ADJA") or tree.child(i, "nk") >= 0:
+            return None
+    elif lemma == "welcher" or not (is_genitive or tag in ("PDS", "PRELS")):
+        return None
+    if form == "das":  # it points to an event or a proposition
+        return None
+    return "demonstrative", "dessen" if is_genitive else lemma, "PDS", readings
+
+
+def _follows_comma(tree: Tree, i: int) -> bool:
+    """Whether only a preposition or conjunction stands between a comma or dash and this word."""
+    for before in range(i - 1, max(i - 4, tree.sentence.start - 1), -1):
+        token = tree.tokens[before]
+        if token.text in (",", "–", "—", "-", "("):
+            return True
+        if token.tag not in ("APPR", "KON"):
+            break
+    return False
+
+
+def _agree_with_verb(tree: Tree, pronoun: Markable) -> None:
+    """Let the finite verb's number suggest a reading: sie kommt, sie kommen."""
+    if pronoun.readings == FEM | PLUR:
+        verb = tree.tokens[pronoun.clause.top]
+        if verb.tag[:1] == "V" and pronoun.clause.type != "Inf":
+            form = verb.text.lower()
+            is_plural = form.endswith(_PLURAL_VERB_ENDINGS) and (
+                form.endswith(("ten", "ern", "eln", "sind")) or verb.number != "s"
+            )
+            pronoun.likely = PLUR if is_plural else FEM
+    elif pronoun.readings == MASC | FEM:
+        pronoun.likely = MASC
+
+
+def _consider_polite(tree: Tree, pronoun: Markable) -> None:
+    """A capital inside a sentence is polite address. At its start, that is left open."""
+    i = pronoun.head
+    before = tree.tokens[i - 1].text if i > tree.sentence.start else "."
+    if before[-1:].isalnum() or before in (",", ";"):
+        pronoun.kind, pronoun.lemma = "speaker", "Sie"
+        pronoun.readings = pronoun.likely = ANY
+    else:
+        pronoun.may_be_polite = pronoun.likely != FEM or pronoun.kind == "possessive"

@@ -1,0 +1,41 @@
+"""Given sentence breaks that the punctuation shows to be one token late."""
+
+from dataclasses import replace
+
+from mlncoref.document import Document
+from mlncoref.parsing.convert import tile
+
+_FINAL = frozenset([".", "!", "?", "…", "..."])
+_AFTER_FINAL = frozenset(["«", "»", "“", "”", '"', "–", "—", ")"])
+
+
+def mended(document: Document) -> Document:
+    """The document with a sentence's first token taken back from the end of the one before.
+
+    Splitters leave an opening quotation mark there, and some conversions a whole word.
+    """
+    words = [token.text for token in document.tokens]
+    opening = {"„", next((word for word in words if word in ("»", "«")), "„")}
+    starts = [0]
+    for sentence in document.sentences[1:]:
+        start = sentence.start
+        last, before = words[start - 1], start - 2
+        while before > starts[-1] and words[before] in _AFTER_FINAL:
+            before -= 1
+        is_stray = last in opening or (last[:1].isupper() and last[-1] != ".")
+        starts.append(start - (is_stray and before > starts[-1] and words[before] in _FINAL))
+    sentences = tile(starts, len(words)) if words else ()
+    return document if sentences == document.sentences else replace(document, sentences=sentences)
+
+
+def restored(parsed: Document, given: Document) -> Document:
+    """A mended document with the given breaks again. A word cut off from its head is a root."""
+    if parsed.sentences == given.sentences:
+        return parsed
+    tokens = tuple(
+        token if token.head in sentence else token._replace(head=i, dep="ROOT")
+        for sentence in given.sentences
+        for i in sentence
+        for token in [parsed.tokens[i]]
+    )
+    return replace(parsed, tokens=tokens, sentences=given.sentences)

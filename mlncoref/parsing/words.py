@@ -1,0 +1,71 @@
+"""What the parser is shown: the words, written as in the newspaper text that it learned from."""
+
+import re
+from collections.abc import Sequence
+
+QUOTATION_MARKS = frozenset(["„", "“", "”", '"', "»", "«", "‚", "‘", "›", "‹", "``", "''", ",,"])
+_FINAL = frozenset([".", "!", "?", "…", "...", "?!", "!?", "!!", "!!!"])
+_BREAKS = _FINAL | QUOTATION_MARKS | {":", ";", "–", "—", "-", "--", ")", "]", "'", "’", "|", "/"}
+_NO_SPACE_BEFORE = _FINAL | {",", ":", ";", ")", "]"}
+_PLAIN = dict.fromkeys(QUOTATION_MARKS, '"') | {"–": "-", "—": "-"}
+_INCLUSIVE = re.compile(r"(?<=[a-zäöüß])(?:[:*_·]|/-?)(?=in(?:nen)?$)|(?<=[a-zäöüß])I(?=nnen$)")
+INCLUSIVE_ENDING = re.compile(r"(?<=\w)(?:[:*_·]|/-?)(?:innen|in|e?[nr]|e)\b")
+
+
+def plain_form(word: str) -> str:
+    """Forscher:innen and ForscherInnen as Forscherinnen."""
+    return _INCLUSIVE.sub(lambda found: "i" if found[0] == "I" else "", word)
+
+
+def shown_to_parser(words: Sequence[str]) -> list[str]:
+    """One word for each word: one kind of quotation mark and dash, and no gender marks."""
+    shown = [
+        plain_form(word) if word.endswith(("nnen", "in")) else _PLAIN.get(word, word)
+        for word in words
+    ]
+    for i in range(1, len(shown) - 1):
+        # »Kommst du?« fragte sie: the parser finds the verb of saying only after a comma.
+        if shown[i] == '"' and shown[i - 1] in ("?", "!", ",") and shown[i + 1].islower():
+            shown[i - 1 : i + 1] = '"', ","
+    return shown
+
+
+def usual_spaces(shown: Sequence[str]) -> list[bool]:
+    """Whether a space follows each word in ordinary typesetting. The parser's model reads this."""
+    spaces = [word not in _NO_SPACE_BEFORE for word in shown[1:]] + [False]
+    quoted = False
+    for i, word in enumerate(shown):
+        if word == '"':
+            if quoted and i:
+                spaces[i - 1] = False
+            elif not quoted:
+                spaces[i] = False
+            quoted = not quoted
+        elif word in ("(", "["):
+            spaces[i] = False
+    return spaces
+
+
+def sentence_starts(shown: Sequence[str], spaces: Sequence[bool]) -> list[bool | None]:
+    """Where a sentence surely starts, where none can, and None where the parser may choose."""
+    starts: list[bool | None] = [True] + [False] * (len(shown) - 1)
+    for i in range(1, len(shown)):
+        before, word = shown[i - 1], shown[i]
+        if before not in _BREAKS and before[-1] != ".":
+            continue
+        opens_quote = word == '"' and spaces[i - 1] and not spaces[i]
+        if not (opens_quote or word[0].isupper() or word[0].isdigit() or word in ("(", "-")):
+            continue
+        if before == '"':
+            if spaces[i - 1] and i > 1 and shown[i - 2] in _FINAL:
+                starts[i] = True
+        elif before in ("!", "?") or (before == "." and i > 1 and _is_whole_word(shown[i - 2])):
+            starts[i] = True if opens_quote or word[0].isupper() else None
+        else:
+            starts[i] = None
+    return starts
+
+
+def _is_whole_word(word: str) -> bool:
+    """Whether a full stop after it is unlikely to belong to an abbreviation or an ordinal."""
+    return word == '"' or (word.isalpha() and (len(word) > 5 or (word.islower() and len(word) > 2)))

@@ -1,0 +1,46 @@
+"""Training instances: the engine's questions on a corpus document, with their right answers."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from mlncoref.document import Document
+from mlncoref.formulas.instances import Instances, Sources
+from mlncoref.incremental.engine import Engine, Settings
+from mlncoref.incremental.question import Question, Scorer
+from mlncoref.incremental.rules import by_rule
+from mlncoref.mln.formula import FormulaSet
+from mlncoref.mln.instance import Instance
+from mlncoref.training.labels import Labels
+
+
+def collect(
+    document: Document,
+    formulas: FormulaSet,
+    sources: Sources | None = None,
+    *,
+    guide: Scorer | None = None,
+    weight: float = 1.0,
+) -> list[Instance]:
+    """One instance for each labelled question that the formulas are about.
+
+    Without a `guide`, the engine goes on from each right answer. With one, it goes on from the
+    guide's answers, so that the instances show the half-wrong entities that resolving meets.
+    """
+    sources = {**(sources or {}), "corpus": document.coverage.people_only}
+    builder, labels = Instances(formulas, sources), Labels(document)
+    instances: list[Instance] = []
+
+    def answer(question: Question) -> Sequence[float]:
+        right = labels.right(question)
+        if right is None:
+            return (guide or by_rule)(question)
+        nearest = right[0] if right else len(question.options)
+        if builder.covers(question):
+            instances.append(replace(builder.build(question), answer=nearest, weight=weight))
+        if guide:
+            return guide(question)
+        return [float(index == nearest) for index in range(len(question.options) + 1)]
+
+    knowledge = sources.get("knowledge")
+    Engine(answer, Settings(hypernyms=knowledge.hypernyms if knowledge else None)).feed(document)
+    return instances

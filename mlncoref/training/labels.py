@@ -1,0 +1,64 @@
+"""What a corpus says is the answer to each of the engine's questions."""
+
+from collections import defaultdict
+
+from mlncoref.document import Document, Span
+from mlncoref.eval.heads import by_parse
+from mlncoref.incremental.markable import Markable
+from mlncoref.incremental.question import Question
+
+
+class Labels:
+    """The gold chains of a parsed document, matched to markables by span or else by head."""
+
+    def __init__(self, document: Document) -> None:
+        self._document = document
+        self._by_head: dict[int, list[tuple[Span, int]]] = defaultdict(list)
+        self._by_span: dict[tuple[int, int], int] = {}
+        self._known: dict[Markable, int | None] = {}
+        for number, chain in enumerate(document.chains or ()):
+            for span in chain:
+                self._by_span[span.start, span.end] = number
+                head = by_parse(document, range(span.start, span.end))
+                self._by_head[head].append((span, number))
+
+    def chain(self, mention: Markable) -> int | None:
+        """The number of the mention's gold chain."""
+        if mention not in self._known:
+            self._known[mention] = self._match(mention)
+        return self._known[mention]
+
+    def _match(self, mention: Markable) -> int | None:
+        if (exact := self._by_span.get((mention.start, mention.end))) is not None:
+            return exact
+        rivals = self._by_head.get(mention.head, [])
+        if mention.parts:  # a coordination has the head of its first part
+            rivals = [rival for rival in rivals if rival[0].end > mention.parts[-1].head]
+        elif mention.conjunct:
+            rivals = [rival for rival in rivals if rival[0].end <= mention.outer_end + 1]
+        if not rivals:
+            return None
+        return min(rivals, key=lambda rival: abs(rival[0].end - mention.end))[1]
+
+    def right(self, question: Question) -> list[int] | None:
+        """The options in the mention's chain, nearest first. None where the corpus does not say."""
+        mention, document = question.mention, self._document
+        coverage = document.coverage
+        if mention.kind not in coverage.complete | coverage.partial:
+            return None
+        chain = self.chain(mention)
+        if chain is None:
+            is_marked = (
+                mention.head in document.non_referring or mention.head in document.unlabelled
+            )
+            is_complete = mention.kind in coverage.complete and not coverage.people_only
+            return [] if is_marked or is_complete else None
+        if mention.may_be_polite and self._is_address(mention, chain, question):
+            return []
+        return [option.rank for option in question.options if self.chain(option.mention) == chain]
+
+    def _is_address(self, pronoun: Markable, chain: int, question: Question) -> bool:
+        """Whether an opening "Sie" in speech belongs to a chain that only polite address fits."""
+        turn = pronoun.turn
+        near = [*(turn.voices.values() if turn else ()), *question.neighbours]
+        return any(m.lemma == "Sie" and self.chain(m) == chain for m in near)
