@@ -29,9 +29,12 @@ def as_dict(result: Result) -> dict[str, Any]:
     """The result in lists, dictionaries, strings and numbers."""
     view = View(result)
     chains = [chain.mentions for chain in result.chains]
+    # Offsets into a Word or HTML file count in the extracted text, which the user does not have.
+    extracted = {"text": result.text} if result.document.source.get("extracted") else {}
     return {
         "doc_key": result.doc_key,
         "format_version": FORMAT_VERSION,
+        **extracted,
         "sentences": result.sentences,
         "clusters": [[[m.start, m.end - 1] for m in chain] for chain in chains],
         "char_clusters": [[[m.char_start, m.char_end] for m in chain] for chain in chains],

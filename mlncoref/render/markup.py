@@ -30,9 +30,9 @@ def data_block(data: object) -> str:
     return f'<script type="application/json" id="data">{text}</script>'
 
 
-def frame(title: str, body: str, script_name: str = "") -> str:
+def frame(title: str, body: str, script_name: str = "", style: str = "") -> str:
     """A whole page. Its policy lets it load nothing, and run nothing but its own script."""
-    style = _asset("page.css")
+    style = style or _asset("page.css")
     script = _asset(script_name) if script_name else ""
     policy = f"default-src 'none'; style-src {_digest(style)}; script-src {_digest(script)}"
     return (

@@ -3,6 +3,7 @@ import io
 import json
 import pickle
 import re
+from dataclasses import replace
 
 import pytest
 from render.built import built
@@ -46,6 +47,13 @@ def test_jsonl():
     assert (er["antecedent"]["char_span"], er["probability"], er["cluster"]) == ([2, 11], 0.9, 0)
     assert er["runners_up"] == [{"antecedent": None, "probability": 0.1}]
     assert (es["kind"], es["antecedent"], es["cluster"]) == ("es", None, None)
+
+
+def test_jsonl_has_the_text_where_the_user_does_not():
+    result = built(STORY)
+    assert "text" not in json.loads(rendered("jsonl", result))
+    result = replace(result, document=replace(result.document, source={"extracted": True}))
+    assert json.loads(rendered("jsonl", result))["text"] == result.text
 
 
 def test_a_jsonl_line_is_one_line_for_every_reader():
