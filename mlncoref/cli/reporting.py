@@ -1,6 +1,7 @@
 """How `score` and `evaluate` hand over their figures."""
 
 import json
+import os
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -51,6 +52,11 @@ def chosen_style(style: str | None, as_json: bool) -> str:
     if as_json and style not in (None, "json"):
         raise click.UsageError(f"--json and --format {style} disagree. Give one of them.")
     return "json" if as_json else style or "table"
+
+
+def refuse_overwriting(output: Path | None, inputs: Iterable[Path | str | None]) -> None:
+    if output and os.path.realpath(output) in {os.path.realpath(path) for path in inputs if path}:
+        raise click.UsageError(f"{output} is also an input. Choose another file for -o.")
 
 
 def write(

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from mlncoref.cli.reporting import chosen_style, report_options, write
+from mlncoref.cli.reporting import chosen_style, refuse_overwriting, report_options, write
 from mlncoref.eval.alignment import Match, Settings, align
 
 _FILE = click.Path(readable=False, path_type=Path)
@@ -16,11 +16,18 @@ _FILE = click.Path(readable=False, path_type=Path)
 @click.option(
     "--against", type=_FILE, metavar="RESPONSE", help="A second response, for a paired test."
 )
+@click.option(
+    "--parser",
+    metavar="PIPELINE",
+    help="Tag and parse the key with a German spaCy pipeline, such as de_core_news_md. "
+    "Without this, heads and tags that the key lacks are guessed from the word forms.",
+)
 @report_options
 def command(
     key: Path,
     response: Path,
     against: Path | None,
+    parser: str | None,
     match: Match,
     singletons: bool,
     style: str | None,
@@ -38,20 +45,25 @@ def command(
     are the CorefUD scorer's; --match exact --singletons gives the CoNLL-2012 reference scorer's.
     """
     style = chosen_style(style, as_json)
-    if output and output.resolve() in {path.resolve() for path in (key, response, against) if path}:
-        raise click.UsageError(f"{output} is also an input. Choose another file for -o.")
+    refuse_overwriting(output, [key, response, against])
     from mlncoref.corpora.formats import read
     from mlncoref.eval import pairing, scores, signature, tally
 
     settings = Settings(match, singletons)
-    wanted = list(read(key))
+    wanted, more = list(read(key)), {}
+    if parser:
+        from mlncoref.parsing.cache import annotated
+        from mlncoref.parsing.parser import Parser
+
+        pipeline = Parser(parser)
+        wanted, more = annotated(wanted, pipeline), {"parser": pipeline.label}
 
     def tallies(path: Path) -> list[tally.Tally]:
         given = pairing.line_up(wanted, list(read(path)), key, path)
         return [tally.count(align(*pair, settings)) for pair in zip(wanted, given, strict=True)]
 
     counted = tallies(response)
-    fields = signature.fields(wanted, settings)
+    fields = signature.fields(wanted, settings, **more)
     figures = scores.everything(counted) | {"signature": signature.line(fields), "settings": fields}
     tables = [scores.metric_table(figures), scores.pronoun_table(figures["pronouns"])]
     tables += scores.breakdown_tables(figures)

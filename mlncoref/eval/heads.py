@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from mlncoref.document import Document
-from mlncoref.eval.words import NOUN_TAGS, PREPOSITION_TAGS, is_pronoun_tag, tag
+from mlncoref.eval.words import NOUN_TAGS, PREPOSITION_TAGS, tag
 
 # Labels that tie the parts of a name or a close apposition together, in all three schemes.
 _SAME_REFERENT = frozenset({"pnc", "nk", "app", "flat", "flat:name"})
@@ -42,18 +42,23 @@ def by_parse(document: Document, words: Sequence[int]) -> int:
 
 
 def by_words(document: Document, words: Sequence[int]) -> int:
-    """Without a parse: the end of the first run of nouns, before any attribute that follows."""
-    core: list[tuple[int, str]] = []
+    """Without a parse: the end of the first run of nouns that belongs to no attribute."""
+    head, head_is_noun, in_attribute = None, False, False
     for i in words:
-        pos = tag(document, i)
-        is_noun = pos in NOUN_TAGS
-        has_noun = bool(core) and core[-1][1] in NOUN_TAGS
-        # A capital letter at the start may be that of an adjective or a quantifier.
-        if has_noun and not is_noun and (document.tokens[i].tag or len(core) > 1 or pos != "XY"):
+        pos, token = tag(document, i), document.tokens[i]
+        if token.text == "," and head is not None and (head_is_noun or head == words[0]):
             break
-        if pos in PREPOSITION_TAGS or pos.startswith("$"):
-            if core and (document.tokens[i].text == "," or is_pronoun_tag(core[-1][1])):
-                break
+        if pos.startswith("$"):
             continue
-        core.append((i, pos))
-    return core[-1][0] if core else words[0]
+        # A capital letter at the start may be that of an adjective or a quantifier.
+        is_doubtful = head == words[0] and not token.tag and pos == "XY"
+        if head_is_noun and pos not in NOUN_TAGS and not is_doubtful:
+            if not in_attribute:
+                break
+            in_attribute = False
+        if pos in PREPOSITION_TAGS:
+            in_attribute = head is not None  # as in "der um Ehre kämpfende Verein"
+            head_is_noun = False
+        else:
+            head, head_is_noun = i, pos in NOUN_TAGS
+    return words[0] if head is None else head

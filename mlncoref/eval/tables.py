@@ -28,6 +28,7 @@ class Table:
     rows: Sequence[Sequence[str]]
     note: str = ""
     labels: int = 1
+    prose: bool = False  # the cells are too long for a grid, and must wrap
 
     def cells(self, escape: Callable[[str], str] = str) -> list[list[str]]:
         return [[escape(one_line(cell)) for cell in row] for row in (self.columns, *self.rows)]
@@ -45,8 +46,15 @@ def _wrapped(text: str) -> list[str]:
     return textwrap.wrap(one_line(text), 100, break_long_words=False, break_on_hyphens=False)
 
 
+def _wrapped_under(cells: Iterable[str]) -> list[str]:
+    return [f"  {line}" for cell in cells for line in _wrapped(cell)]
+
+
 def as_text(table: Table) -> str:
     cells = table.cells()
+    if table.prose:
+        entries = ([first, *_wrapped_under(rest)] for first, *rest in cells[1:])
+        return "\n\n".join(map("\n".join, [_wrapped(table.title), *entries]))
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     lines = [
         "  ".join(
@@ -77,7 +85,8 @@ def _latex_text(text: str) -> str:
 
 def as_latex(table: Table) -> str:
     header, *rows = (" & ".join(row) + r" \\" for row in table.cells(_latex_text))
-    layout = "l" * table.labels + "r" * (len(table.columns) - table.labels)
+    left = rf"p{{{0.9 / len(table.columns):.2f}\linewidth}}" if table.prose else "l"
+    layout = left * table.labels + "r" * (len(table.columns) - table.labels)
     caption = _latex_text(f"{table.title}. {table.note}")
     return "\n".join(
         [

@@ -23,11 +23,22 @@ class Gold:
                 self._by_head[markable.head].append((markable, number))
         self._seen: dict[tuple[int, int], Markable] = {}
 
-    def markable(self, mention: Mention) -> Markable:
+    def markable(self, mention: Mention | Span) -> Markable:
         extent = mention.start, mention.end
         if extent not in self._seen:
             self._seen[extent] = self._reader.markable(Span(*extent))
         return self._seen[extent]
+
+    def head(self, mention: Mention | Span) -> int:
+        return self.markable(mention).head
+
+    def is_judged(self, mention: Mention) -> bool:
+        """Whether the corpus says which entity the mention belongs to, if to any."""
+        if self.chain(mention) is not None:
+            return True
+        markable, document = self.markable(mention), self.document
+        is_open = markable.head in document.unlabelled
+        return markable.is_nominal or (markable.kind in document.coverage.complete and not is_open)
 
     def chain(self, mention: Mention | None) -> int | None:
         """The number of the mention's gold chain. Of several with its head, the closest fits."""
@@ -41,16 +52,15 @@ class Gold:
 
     def is_anaphor(self, mention: Mention) -> bool:
         chain = self.chain(mention)
-        return chain is not None and self.chains[chain][0].head != self.markable(mention).head
+        return chain is not None and self.chains[chain][0].head != self.head(mention)
 
     def is_right(self, decision: Decision) -> bool | None:
         """Whether the antecedent is of the right entity. None where the corpus does not say."""
         chain = self.chain(decision.mention)
         if chain is None:
-            markable, coverage = self.markable(decision.mention), self.document.coverage
-            if markable.kind not in coverage.complete or markable.head in self.document.unlabelled:
+            if not self.is_judged(decision.mention):
                 return None
-            if coverage.people_only and self.chain(decision.antecedent) is None:
+            if self.document.coverage.people_only and self.chain(decision.antecedent) is None:
                 return None
             return decision.antecedent is None
         if decision.antecedent is None:

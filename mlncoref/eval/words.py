@@ -7,6 +7,10 @@ from mlncoref.document import Document, Kind
 RELATIVE = "der/die/das"
 TALK_LEMMAS = ("sie", "er", "sein", "ihr", RELATIVE)  # the columns of Tuggener's tables
 THIRD_PERSON = TALK_LEMMAS[:4]
+LEMMAS = (
+    *(*TALK_LEMMAS, "es", "sich", "dieser", "jener", "welcher", "dessen/deren", "der (dem.)"),
+    *("ich", "du", "wir", "euch", "Sie", "mein", "dein", "unser", "euer", "Ihr"),
+)
 
 NAME_TAGS = frozenset({"NE", "NNE", "NNP", "NNPS", "PROPN"})
 NOUN_TAGS = NAME_TAGS | {"NN", "NNS", "NOUN", "FM"}
