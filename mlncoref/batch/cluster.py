@@ -54,7 +54,8 @@ class Cluster:
             raise PipelineError(
                 '--scheduler needs Dask. Install the extra in the checkout: pip install ".[dask]"'
             ) from None
-        logging.getLogger("distributed").setLevel(logging.CRITICAL)
+        for name in ("distributed", "distributed.client"):  # each has a level of its own
+            logging.getLogger(name).setLevel(logging.CRITICAL)
         warnings.filterwarnings("ignore", "Sending large graph")
         self._address = address
         try:

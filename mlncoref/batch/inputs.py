@@ -127,7 +127,7 @@ def _items(
         is_json = _JSON.match(decoding.preview(head, encoding))
     if is_json:
         for row in jsonlines.rows(stream, name, source.relative, encoding):
-            yield row if isinstance(row, InputError) else Item(*row, one_of_several=True)
+            yield row if isinstance(row, InputError) else Item(*row[:3], one_of_several=True)
     elif (found := corpora.detect(head, encoding)) not in (None, "jsonl"):
         # A corpus file can be far larger than one document may be: its reader streams it.
         documents = (

@@ -4,7 +4,7 @@ import hashlib
 import warnings
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from mlncoref import progress
@@ -126,11 +126,11 @@ class Run:
 
     def _write(self, events: Iterator[_Document | _End], tally: Tally) -> Iterator[None]:
         """Hand the outcomes to the sink, with a step for each document."""
-        source, failed_before = -1, 0
+        source, before = -1, Tally()
         warned: set[str] = set()
         for event in events:
             if event.source != source:
-                source, failed_before = event.source, tally.failed
+                source, before = event.source, replace(tally)
                 self.sink.begin(source)
             try:
                 if isinstance(event, _Document):
@@ -140,10 +140,12 @@ class Run:
                     tally.reused += self.sink.keep(event.finished)
                     yield
                 else:
-                    self.sink.end(event.stamp, tally.failed > failed_before)
+                    self.sink.end(event.stamp, tally.failed > before.failed)
             except BadPathError as error:
                 if not self.sink.per_source:
                     raise
+                if isinstance(event, _End):  # the file that was to hold them all
+                    tally.resolved, tally.reused = before.resolved, before.reused
                 tally.failed += 1
                 self.report(str(error))
 

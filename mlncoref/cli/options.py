@@ -60,9 +60,10 @@ _OPTIONS = (
     ),
     click.option(
         "--knowledge",
-        type=click.Path(dir_okay=False, readable=False, path_type=Path),
+        type=click.Path(readable=False, path_type=Path),
         multiple=True,
-        help="Triplets: head, relation and tail, separated by tabs. May repeat.",
+        help="Triplets: head, relation and tail, separated by tabs. Or a network's folder. "
+        "May repeat.",
     ),
     click.option(
         "--skip",

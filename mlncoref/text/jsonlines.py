@@ -5,7 +5,7 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from mlncoref.document import Document
 from mlncoref.errors import InputError
@@ -24,6 +24,7 @@ class Row(NamedTuple):
     key: str
     place: str
     content: str | Document
+    fields: dict[str, Any]  # the whole object
 
 
 def rows(
@@ -105,11 +106,11 @@ def _row(value: object, place: str, default_key: str) -> Row:
     if text is not None:
         text = text.removeprefix("\ufeff")
         if not sentences:
-            return Row(key, place, text)
+            return Row(key, place, text, value)
     if sentences is None:
         raise InputError(f'{place}: has neither "text" nor "sentences". {_REMEDY}')
     document = _with_speakers(_tokenised(key, sentences, place), value.get("speakers"))
-    return Row(key, place, _aligned(document, text) if text else document)
+    return Row(key, place, _aligned(document, text) if text else document, value)
 
 
 def _tokenised(key: str, sentences: object, place: str) -> Document:

@@ -16,6 +16,10 @@ _DECLARED = re.compile(
 )
 _XML_DECLARATION = re.compile(r"\A(\s*)<\?xml[^>]*>")
 _ENTITY = re.compile(r"&(\w{2,8});")
+_OWN_ENTITY = re.compile(r"<!ENTITY\s+([\w.:-]+)\s+[\"']")
+_REFERENCE = re.compile(
+    r"<!--.*?(?:-->|\Z)|<!\[CDATA\[.*?(?:\]\]>|\Z)|&(?!apos;)([\w.:-]{1,80});", re.DOTALL
+)
 _SPACES = re.compile(r"[ \t\r\n\f]+")
 _SOURCE_BREAK = re.compile(r"(?<=[-¬\u00ad])[ \t]*[\r\n][ \t\r\n]*")
 _BLANK = re.compile(r"\n{3,}")
@@ -178,11 +182,23 @@ def read_tei(data: bytes, name: str, encoding: str | None = None) -> str:
     # Blank lines before the declaration are ill-formed, and a DTD's letters are never fetched.
     text = _XML_DECLARATION.sub(r"\1", _decoded(data, name, encoding))
     text = _ENTITY.sub(_numeric, text).rstrip("\x1a\0")
+    _refuse_outside_entities(text, name)
     target: Any = _Tei(name)
     parser = etree.XMLParser(
         target=target, encoding="utf-8", no_network=True, load_dtd=False, resolve_entities=False
     )
     return _parse(text, parser, name, "XML")
+
+
+def _refuse_outside_entities(text: str, name: str) -> None:
+    """The parser would drop them without a word, and with them part of the text."""
+    own = set(_OWN_ENTITY.findall(text))
+    for found in _REFERENCE.finditer(text):
+        if found[1] and found[1] not in own:
+            raise InputError(
+                f"{name}, line {limits.line_at(text, found.start())}: the entity &{found[1]}; is "
+                "not spelled out in this file, and no other file is read. Write its text out."
+            )
 
 
 def _numeric(entity: re.Match[str]) -> str:

@@ -19,7 +19,7 @@ class Desk:
         done = CliRunner().invoke(
             cli, ["resolve", *map(str, arguments)], input=stdin, catch_exceptions=False
         )
-        assert done.exit_code == status, done.stderr
+        assert status in (None, done.exit_code), done.stderr
         return done
 
     def rows(self, *arguments, **options):
@@ -54,6 +54,7 @@ class Desk:
 
     def close_gate(self):
         """Until `open_gate`, a text with "Schranke" holds up the process that resolves it."""
+        (self.control / "waiting").unlink(missing_ok=True)
         (self.control / "closed").touch()
 
     def held_process(self):

@@ -61,8 +61,9 @@ class StandIn:
             os.kill(os.getpid(), signal.SIGKILL)
         if "Fehler" in words:
             raise IndexError("list index out of range")
-        while "Schranke" in words and (self.folder / "closed").exists():
+        if "Schranke" in words:
             (self.folder / "waiting").write_text(f"{os.getpid()}\n")
+        while "Schranke" in words and (self.folder / "closed").exists():
             time.sleep(0.05)
 
     def _log(self, event, *rest):
