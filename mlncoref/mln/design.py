@@ -18,6 +18,7 @@ Floats = NDArray[np.float64]
 Indices = NDArray[np.integer[Any]]
 
 _ABSENT = -1  # the code of a predicate that the instance does not carry
+_BATCH = 256  # so many instances stay in the processor's cache while their columns are read
 
 
 class Formula(NamedTuple):
@@ -140,29 +141,38 @@ class _Evidence:
         self, formulas: FormulaSet, instances: Sequence[Instance], sizes: Indices, owner: Indices
     ) -> None:
         self._instances, self._sizes, self._owner = instances, sizes, owner
+        self._starts = np.cumsum(sizes) - sizes
         self._codes: defaultdict[Value, int] = defaultdict(count().__next__)
-        self._columns = {name: self._column(each) for name, each in formulas.declared.items()}
+        self._columns = {name: np.full(len(owner), _ABSENT, np.int32) for name in formulas.declared}
+        families = defaultdict(list)
+        for at, each in enumerate(instances):
+            families[tuple(each.pronoun), tuple(each.candidates), tuple(each.real)].append(at)
+        for members in families.values():
+            for start in range(0, len(members), _BATCH):
+                self._fill(members[start : start + _BATCH])
         self._values = list(self._codes)
 
-    def _column(self, predicate: Predicate) -> Indices:
-        name, instances = predicate.name, self._instances
-        if predicate.type == "real":
-            return np.array([0 if name in each.real else _ABSENT for each in instances])[
-                self._owner
-            ]
-        code = self._codes.__getitem__
-        if predicate.about == "pronoun":
-            codes = [code(each.pronoun[name]) if name in each.pronoun else -1 for each in instances]
-            return np.array(codes, np.int32)[self._owner]
-        found = [instance.candidates.get(name, ()) for instance in instances]
-        lengths = np.fromiter(map(len, found), np.intp, len(found))
-        if ((lengths != self._sizes) & (lengths > 0)).any():
-            raise ModelError(f"The predicate {name} does not give one value for each candidate.")
-        column = np.full(len(self._owner), _ABSENT, np.int32)
-        column[(lengths > 0)[self._owner]] = np.fromiter(
-            map(code, chain.from_iterable(found)), np.int32, lengths.sum()
-        )
-        return column
+    def _fill(self, members: list[int]) -> None:
+        """Enter the codes of instances that carry the same predicates, in the same order."""
+        chosen, sizes = [self._instances[at] for at in members], self._sizes[members]
+        rows = np.repeat(self._starts[members] - np.cumsum(sizes) + sizes, sizes)
+        rows += np.arange(len(rows))
+        first, code, lengths = chosen[0], self._codes.__getitem__, sizes.tolist()
+        for name in self._columns.keys() & first.real.keys():
+            self._columns[name][rows] = 0
+        for name, *values in zip(first.pronoun, *(e.pronoun.values() for e in chosen), strict=True):
+            if name in self._columns:
+                self._columns[name][rows] = np.repeat(list(map(code, values)), sizes)
+        columns = zip(*(each.candidates.values() for each in chosen), strict=True)
+        for name, found in zip(first.candidates, columns, strict=True):
+            if name not in self._columns:
+                continue
+            if list(map(len, found)) != lengths:
+                raise ModelError(
+                    f"The predicate {name} does not give one value for each candidate."
+                )
+            codes = map(code, chain.from_iterable(found))
+            self._columns[name][rows] = np.fromiter(codes, np.int32, len(rows))
 
     def ground(self, template: Template, least: int) -> tuple[Indices, Indices, list[Formula]]:
         """The formulas that fire in `least` instances or more, their rows, and which is where."""

@@ -27,9 +27,11 @@ def export(network: Network, instances: Sequence[Instance], folder: Path | str) 
     """Write four files into the folder, and leave its other files alone.
 
     `templates.mln` has the templates, `learned.mln` the expanded formulas with their weights,
-    `train.db` the instances with their answers, and `query.db` the first of them without.
+    `train.db` the instances with their answers, and `query.db` the first of them without. Templates
+    whose predicates no instance carries are left out.
     """
     folder = Path(folder)
+    network = network.select(lambda template: any(map(template.applies, instances)))
     formulas, guards = _guarded(network.formulas, instances)
 
     def weighted(template: Template) -> Iterator[str]:

@@ -120,6 +120,8 @@ def _heat_map(sheet: Sheet, across: int, pick: Pick) -> str:
 
 def _bars(sheet: Sheet) -> str:
     rows = sheet.strongest(MOST_BARS).rows
+    if sum(row.values[-1][:1].isdigit() for row in rows if row.values) > len(rows) / 2:
+        rows = tuple(sorted(rows, key=lambda row: natural(row.values)))  # distances and ranks
     reach = max(abs(w.value) + Z_95 * (w.error or 0) for row in rows for w in row.known) or 1
     lines = "\n".join(
         f'<tr>{_heads(row.values, "row")}<td><svg role="img" aria-label="bar" width="320" '
@@ -163,17 +165,15 @@ def _bar(row: Row, pixels: float) -> Iterator[str]:
 
 def _mosaic(sheet: Sheet, pick: Pick) -> str:
     """A tile for each dimension, in the predicate's order."""
-    places = {last: at for at, last in sheet.template.dimensions}
+    places = {last: divmod(at, TILES_ACROSS) for at, last in sheet.template.dimensions}
     width, height = TILE * TILES_ACROSS, TILE * math.ceil(len(places) / TILES_ACROSS)
     out = []
     ordered = sorted(sheet.rows, key=lambda row: (natural(row.values[:-1]), row.values[:-1]))
     for group, rows in groupby(ordered, lambda row: row.values[:-1]):
         tiles = "".join(
-            f'<rect class="{_shade(weight.value)}" x="{TILE * (at % TILES_ACROSS)}" '
-            f'y="{TILE * (at // TILES_ACROSS)}" width="{TILE - 1}" height="{TILE - 1}">'
-            f"<title>{_told(row.values, weight)}</title></rect>"
+            _tile(row.values, weight, *places[row.values[-1:]])
             for row in rows
-            if (weight := pick(row)) and (at := places[row.values[-1:]]) >= 0
+            if (weight := pick(row))
         )
         if tiles:
             out.append(
@@ -181,3 +181,10 @@ def _mosaic(sheet: Sheet, pick: Pick) -> str:
                 f'height="{height}" aria-label="A tile for each dimension">{tiles}</svg>'
             )
     return "\n".join(out)
+
+
+def _tile(values: Key, weight: Weight, line: int, column: int) -> str:
+    return (
+        f'<rect class="{_shade(weight.value)}" x="{TILE * column}" y="{TILE * line}" '
+        f'width="{TILE - 1}" height="{TILE - 1}"><title>{_told(values, weight)}</title></rect>'
+    )

@@ -6,14 +6,14 @@ from mlncoref.render.markup import frame
 from mlncoref.weights.charts import chart, scale, words
 from mlncoref.weights.report import Report
 from mlncoref.weights.sheets import Sheet
-from mlncoref.weights.tables import STAR, summary, table
+from mlncoref.weights.tables import summary, table
 
 MOST_ROWS = 300  # the table is folded away, so it can be longer than on a terminal
 
 _BODY = """<nav aria-label="Templates"><ol>{links}</ol></nav>
 <main><header><h1>{title}</h1>{models}
-<p class="note">{legend} A whisker is a 95% interval, and a bold figure has one that leaves out 0.
-{star} Point at a cell or a bar for its error and support.</p>{scale}</header>
+<p class="note">{legend} A whisker is a 95% interval, and bold type or a star marks one that leaves
+out 0. Point at a cell or a bar for its error and support.</p>{scale}</header>
 {sections}</main>"""
 
 
@@ -27,7 +27,6 @@ def html(report: Report) -> str:
         title=words(title),
         models="".join(f"<p>{words(line)}</p>" for line in report.heading()),
         legend=words(report.legend()),
-        star=STAR,
         scale=scale(),
         sections="\n".join(
             f'<section id="t{at}">{_section(sheet, report)}</section>'

@@ -62,9 +62,13 @@ def summary(sheet: Sheet, spread: bool = False) -> str:
     if not sheet.rows:
         return "No formula of this template has enough support."
     if sheet.models == 1:
-        return f"{_spread(sheet, 0)}." if spread else ""
-    spreads = [f"{letter}: {_spread(sheet, at)}." for at, letter in enumerate(LETTERS) if spread]
-    return " ".join([*spreads, _agreement(sheet)])
+        said = [f"{_spread(sheet, 0)}."] if spread else []
+    else:
+        said = [f"{letter}: {_spread(sheet, at)}." for at, letter in enumerate(LETTERS) if spread]
+        said.append(_agreement(sheet))
+    if any(not weight.support for row in sheet.rows for weight in row.known):
+        said.append("A weight with a support of 0 was set, not learned.")
+    return " ".join(said)
 
 
 def table(sheet: Sheet, limit: int | None = None) -> Table:

@@ -15,6 +15,7 @@ from mln.agreement import check_export, check_weights, weights
 
 from mlncoref.errors import ModelError, UsageError
 from mlncoref.mln import curvature
+from mlncoref.mln.export import export
 from mlncoref.mln.instance import Instance
 from mlncoref.mln.learning import learn
 from mlncoref.mln.network import Network, Weight
@@ -93,6 +94,13 @@ def test_pracmln_alone_learns_the_same_weights_from_the_export(tmp_path):
 
 def test_pracmln_alone_infers_with_exported_real_evidence(tmp_path):
     check_export(learn(EVERYTHING, INSTANCES), INSTANCES, tmp_path)
+
+
+def test_the_export_leaves_out_evidence_that_no_instance_has(tmp_path):
+    export(learn(EVERYTHING, INSTANCES), [replace(each, real={}) for each in INSTANCES], tmp_path)
+    for name in ("templates.mln", "learned.mln", "train.db", "query.db"):
+        text = (tmp_path / name).read_text()
+        assert "ne_type" in text and "attention" not in text and "#fuzzy" not in text
 
 
 def test_an_instance_of_weight_two_counts_as_two():

@@ -117,6 +117,13 @@ def test_long_tables_and_context_are_cut_short_until_asked_for():
     assert list(map(len, listed("--all"))) == [100, 100]
 
 
+def test_a_weight_without_support_is_said_not_to_be_learned():
+    formulas = parse_formulas([("set", FORMULAS)], PREDICATES)
+    save_model(Model("set", Network(formulas, {"never": {(): Weight(2.0)}})), "set")
+    assert "was set, not learned" in weights("set", "--formula", "never")
+    assert "was set, not learned" not in weights("mine")
+
+
 def test_the_list_and_the_least_support():
     lines = weights("mine", "--list", "--min-support", "10").splitlines()
     assert [line.split() for line in lines[4:6]] == [
@@ -217,7 +224,7 @@ def test_wrong_requests(arguments, code, said):
 
 def test_numbers_in_values_sort_as_numbers():
     values = [("-1",), ("0",), ("2to3",), ("10up",), ("head2",), ("head10",)]
-    assert sorted(sorted(values)[::-1], key=natural) == values
+    assert sorted(values, key=natural) == values != sorted(values)
 
 
 def test_the_page_in_chromium(tmp_path):
