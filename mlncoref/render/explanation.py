@@ -14,7 +14,7 @@ class Choice(NamedTuple):
 
     sentences: frozenset[int] = frozenset()
     kinds: frozenset[Kind] = frozenset()
-    top: int | None = None  # how many candidates are shown with their formulas
+    brief: bool = False  # only the strongest formulas, and only of the likeliest candidates
 
     def decisions(self, view: View) -> list[Decision]:
         return [
@@ -23,12 +23,6 @@ class Choice(NamedTuple):
             if (d.mention.kind in self.kinds if self.kinds else d.mention.is_pronoun)
             and (not self.sentences or view.sentence_number(d.mention) in self.sentences)
         ]
-
-    def candidates(self, decision: Decision) -> Iterator[tuple[Candidate, bool]]:
-        """Each candidate, and whether its formulas are shown."""
-        for rank, candidate in enumerate(decision.candidates):
-            chosen = candidate.antecedent == decision.antecedent
-            yield candidate, chosen or self.top is None or rank < self.top
 
 
 EVERYTHING = Choice()
@@ -61,8 +55,8 @@ def as_dict(result: Result, choice: Choice = EVERYTHING) -> dict[str, Any]:
             "sentence": view.sentence_number(d.mention),
             **answer(d),
             "candidates": [
-                {**answer(c), "score": c.score, "reasons": reasons.as_dicts(c) if full else None}
-                for c, full in choice.candidates(d)
+                {**answer(c), "score": c.score, "reasons": reasons.as_dicts(c)}
+                for c in d.candidates
             ],
             "rejected": [{**jsonl.place(r.mention, view), "reason": r.reason} for r in d.rejected],
         }
@@ -81,9 +75,18 @@ def _decision(decision: Decision, view: View, choice: Choice) -> Iterator[str]:
     answer = _described(decision.antecedent, view)
     yield f"{view.words(pronoun)} ({pronoun.kind}) → {answer}, p = {decision.probability:.3f}"
     if any(candidate.antecedent for candidate in decision.candidates):
-        for candidate, in_full in choice.candidates(decision):
+        for rank, candidate in enumerate(decision.candidates):
             chosen = candidate.antecedent == decision.antecedent
-            yield from _candidate(candidate, view, chosen, in_full)
+            lines = reasons.lines(candidate)
+            yield (
+                f"  {'*' if chosen else ' '} p = {candidate.probability:.3f}  "
+                f"score {reasons.signed(sum(line.thousandths for line in lines))}  "
+                + _described(candidate.antecedent, view)
+            )
+            if not choice.brief:
+                yield from map(_contribution, lines)
+            elif chosen or rank < reasons.LIKELIEST:
+                yield from map(_contribution, reasons.folded(lines))
     else:
         yield "  There was no candidate."
     if decision.rejected:
@@ -92,17 +95,9 @@ def _decision(decision: Decision, view: View, choice: Choice) -> Iterator[str]:
             yield f"      {_described(rejection.mention, view)}: {one_line(rejection.reason)}"
 
 
-def _candidate(candidate: Candidate, view: View, chosen: bool, in_full: bool) -> Iterator[str]:
-    lines = reasons.lines(candidate)
-    score = reasons.signed(sum(line.thousandths for line in lines))
-    yield (
-        f"  {'*' if chosen else ' '} p = {candidate.probability:.3f}  score {score}  "
-        + _described(candidate.antecedent, view)
-    )
-    for line in lines if in_full else ():
-        label = f"{line.formula}({line.values})" if line.values else line.formula
-        note = f"  ({line.note})" if line.note else ""
-        yield f"{reasons.signed(line.thousandths):>27}  {label}{note}"
+def _contribution(line: reasons.Line) -> str:
+    label = f"{line.formula}({line.values})" if line.values else line.formula
+    return f"{reasons.signed(line.thousandths):>27}  {label}" + f": {line.note}" * bool(line.note)
 
 
 def _described(mention: Mention | None, view: View) -> str:

@@ -14,9 +14,8 @@ COLOURS = 12
 UNCERTAIN = 0.5
 NAMES_IN_INDEX = 4
 
-# A novel has millions of reasons. Beyond this many pronouns, unlikely candidates lose theirs.
+# A novel has millions of reasons. Beyond this many pronouns, only the brief ones are kept.
 MANY_PRONOUNS = 1_000
-CANDIDATES_IN_FULL = 3
 
 _BODY = """<div class="app">
 <header><h1>{title}</h1><p>{summary}</p><a class="skip" href="#text">Skip to the text</a></header>
@@ -106,8 +105,9 @@ class _Page:
         candidates = []
         for rank, candidate in enumerate(decision.candidates):
             chosen = candidate.antecedent == decision.antecedent
-            in_full = chosen or not brief or rank < CANDIDATES_IN_FULL
-            candidates.append(self._answer(candidate) + (self._lines(candidate) if in_full else []))
+            shown = chosen or not brief or rank < reasons.LIKELIEST
+            lines = self._lines(candidate, brief) if shown else []
+            candidates.append(self._answer(candidate) + lines)
         rejected = [
             [self.numbers[rejection.mention.order], self.words[one_line(rejection.reason)]]
             for rejection in decision.rejected
@@ -118,8 +118,12 @@ class _Page:
         number = self.numbers[answer.antecedent.order] if answer.antecedent else -1
         return [number, round(float(answer.probability), 3)]
 
-    def _lines(self, candidate: Candidate) -> list[Any]:
-        return [[self.lines[line] for line in reasons.lines(candidate)]]
+    def _lines(self, candidate: Candidate, brief: bool) -> list[list[int]]:
+        """The lines shown at first and, if there are more to unfold, all of them."""
+        every = reasons.lines(candidate)
+        first = reasons.folded(every)
+        lists = [first] if brief or first == every else [first, every]
+        return [[self.lines[line] for line in lines] for lines in lists]
 
 
 def render(result: Result) -> str:

@@ -1,6 +1,7 @@
 """A candidate's reasons as they are shown: rounded, with context evidence in one line."""
 
 import math
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from mlncoref.render.view import counted, one_line
@@ -8,6 +9,9 @@ from mlncoref.results import Candidate, Reason
 
 CONTEXT = "context"
 NO_ANTECEDENT = "(no antecedent)"
+LIKELIEST = 3  # the candidates whose formulas a brief explanation shows
+STRONGEST = 8
+FEWEST_FOLDED = 8  # so that a model with the talk's formulas is always shown in full
 
 
 class Line(NamedTuple):
@@ -37,8 +41,18 @@ def lines(candidate: Candidate) -> list[Line]:
     ]
 
 
+def folded(every: Sequence[Line]) -> list[Line]:
+    """A long list cut to its strongest lines, context and knowledge, and the sum of the others."""
+    strongest = sorted(every, key=lambda line: -abs(line.thousandths))[:STRONGEST]
+    kept = [line for line in every if line in strongest or line.note or line.formula == CONTEXT]
+    if len(every) - len(kept) < FEWEST_FOLDED:
+        return list(every)
+    rest = sum(line.thousandths for line in every) - sum(line.thousandths for line in kept)
+    return [*kept, Line(rest, f"{len(every) - len(kept)} weaker formulas", "", "")]
+
+
 def as_dicts(candidate: Candidate) -> list[dict[str, Any]]:
-    """The same, unrounded, in values that JSON can store."""
+    """The reasons unrounded, in values that JSON can store."""
     return [
         {"formula": r.formula, "values": list(r.values), "weight": float(r.weight), "note": r.note}
         for r in summed(candidate)

@@ -1,6 +1,7 @@
 """Results whose chains are given in the test, so that no model has a say in them."""
 
 import re
+from dataclasses import replace
 from functools import cache
 
 from mlncoref.parsing.parser import Parser
@@ -53,6 +54,15 @@ def built(marked, key="probe"):
     ]
     decisions.sort(key=lambda decision: decision.mention.order)
     return Result(key, tuple(chains), tuple(decisions), document)
+
+
+def with_many_reasons(marked):
+    """The first pronoun's answer gets twenty more formulas, of -0.1 to -2.0."""
+    result = built(marked)
+    first, *others = result.decisions[0].candidates
+    more = tuple(Reason(f"f{n}", (), -n / 10) for n in range(1, 21))
+    candidates = (replace(first, reasons=first.reasons + more), *others)
+    return replace(result, decisions=(replace(result.decisions[0], candidates=candidates),))
 
 
 def _mention(document, char_start, char_end):

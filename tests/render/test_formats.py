@@ -6,7 +6,7 @@ import re
 from dataclasses import replace
 
 import pytest
-from render.built import built
+from render.built import built, with_many_reasons
 
 from mlncoref.errors import UsageError
 from mlncoref.render import explanation, formats
@@ -111,13 +111,25 @@ def test_explanation():
         "Er (personal) → Der Lotse [1], p = 0.900\n"
         "  * p = 0.900  score +2.000  Der Lotse [1]\n"
         "                     +1.250  recency(1)\n"
-        "                     +0.400  knowledge(IsA)  (Lotse IsA Mensch)\n"
-        "                     +0.350  context  (sum of 2 formulas)\n"
+        "                     +0.400  knowledge(IsA): Lotse IsA Mensch\n"
+        "                     +0.350  context: sum of 2 formulas\n"
         "    p = 0.100  score -0.197  (no antecedent)\n"
         "                     -0.197  nothing(PPER)\n"
         "  Filtered out (1 mention):\n"
         "      die Fähre [1]: gender differs\n"
     )
+
+
+def test_a_brief_explanation_sums_the_weak_formulas_but_keeps_context_and_knowledge():
+    shown = "".join(explanation.blocks(with_many_reasons(STORY), explanation.Choice(brief=True)))
+    assert [line.strip() for line in shown.splitlines()[4:17]] == [
+        "* p = 0.900  score -19.000  Der Lotse [1]",
+        "+0.400  knowledge(IsA): Lotse IsA Mensch",
+        "+0.350  context: sum of 2 formulas",
+        *(f"-{n / 10:.3f}  f{n}" for n in range(13, 21)),
+        "-6.550  13 weaker formulas",
+        "p = 0.100  score -0.197  (no antecedent)",
+    ]
 
 
 def test_an_answer_without_candidates_is_explained_too():

@@ -5,7 +5,7 @@ import shutil
 from dataclasses import replace
 
 import pytest
-from render.built import built
+from render.built import built, with_many_reasons
 from support import extra, missing
 
 from mlncoref.render import page as html
@@ -67,6 +67,15 @@ def test_a_click_explains(show):
     assert page.text_content("aside li") == "gender differs: die Fähre"
     assert page.locator(".lit").all_text_contents() == ["Der Lotse", "Er", "seine"]
     assert page.text_content(".antecedent") == "Der Lotse"
+
+
+def test_weak_formulas_unfold(show):
+    page = show(html.render(with_many_reasons(STORY)))
+    page.click("article .p")
+    weights = page.locator(".chosen td.number")
+    assert weights.all_text_contents()[-2:] == ["−6.550", "−19.000"]
+    page.click(".more")
+    assert (weights.count(), weights.last.text_content()) == (24, "−19.000")
 
 
 def test_the_keyboard_reaches_everything(show):

@@ -50,7 +50,7 @@ function link(number, content) {
   return button;
 }
 
-function reasons(lineNumbers) {
+function reasons(lineNumbers, unfolded) {
   const row = (weight, className, ...label) => element(
     "tr", "", element("td", `number ${className}`, signed(weight)), element("td", "", ...label));
   const lines = lineNumbers.map(number => data.lines[number]);
@@ -58,17 +58,26 @@ function reasons(lineNumbers) {
     weight, weight < 0 ? "against" : "for", formula, " ", element("small", "", values),
     note && element("em", "", note)));
   const score = row(lines.reduce((sum, [weight]) => sum + weight, 0), "", "score");
-  return element("table", "", element("tbody", "", ...rows), element("tfoot", "", score));
+  const table = element("table", "", element("tbody", "", ...rows), element("tfoot", "", score));
+  if (unfolded) {
+    const more = element("button", "link more", "show all");
+    more.onclick = () => {
+      table.parentElement.querySelector("summary").focus();
+      table.replaceWith(reasons(unfolded));
+    };
+    rows.at(-1).lastChild.append(more);
+  }
+  return table;
 }
 
-function candidate([number, probability, lines], chosen) {
+function candidate([number, probability, lines, unfolded], chosen) {
   const bar = element("span", "bar");
   bar.style.width = percent(probability);
   const summary = element(
     "summary", "", described(number), element("b", "number", percent(probability)), bar);
-  const body = lines ? reasons(lines) : element(
+  const body = lines ? reasons(lines, unfolded) : element(
     "p", "", "In a text this long, only the likeliest candidates keep their formulas. " +
-    "“mlncoref explain” shows all.");
+    "“mlncoref explain --all” shows every one.");
   const details = element("details", number === chosen ? "chosen" : "", pointing(summary, number), body);
   details.open = number === chosen;
   return details;
