@@ -34,7 +34,7 @@ _ON_THE_WORD = ("PPOSAT", "PRELAT")
 Place = tuple[int, int]
 
 
-def _tag(name: str, close: bool = False, **attributes: str) -> str:
+def _tag(name: str, close: bool = False, /, **attributes: str) -> str:
     pairs = (
         f" {'xml:id' if key == 'id' else key}={quoteattr(one_line(value) or '_')}"
         for key, value in attributes.items()

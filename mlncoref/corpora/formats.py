@@ -22,8 +22,18 @@ class Writer(NamedTuple):
 
 
 # Each format is read by the module of its name.
-READ = ("exportxml", "conll", "conllu", "jsonl", "webanno", "inline", "mmax", "tei")
-READ += ("knowtator", "i2b2")
+READ = (
+    "exportxml",
+    "conll",
+    "conllu",
+    "jsonl",
+    "webanno",
+    "inline",
+    "mmax",
+    "tei",
+    "knowtator",
+    "i2b2",
+)
 WRITERS = {
     "conll": Writer("conll_writer", ".conll"),
     "conllu": Writer("conllu_writer", ".conllu"),
@@ -58,14 +68,19 @@ def read(
 
 
 def read_bytes(
-    data: bytes, name: str, format_name: str | None = None, *, encoding: str | None = None
+    data: bytes,
+    name: str,
+    format_name: str | None = None,
+    *,
+    columns: Columns = "gold",
+    encoding: str | None = None,
 ) -> Iterator[Document]:
     """The documents of a file held in memory. `name` is for messages and for missing keys."""
     source = replace(Source.of_bytes(data, name), encoding=encoding)
     found = format_name or detection.format_of(source.head(), encoding)
     if found is None:
         raise _no_corpus(name)
-    return read_source(source, found)
+    return read_source(source, found, columns)
 
 
 def corpus_files(

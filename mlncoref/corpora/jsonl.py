@@ -33,7 +33,7 @@ class Original(NamedTuple):
 
 
 def read(source: Source) -> Iterator[Document]:
-    stream: Any = io.BufferedReader(io.BytesIO(b"".join(source.chunks())))  # type: ignore[type-var]
+    stream = io.BufferedReader(io.BytesIO(b"".join(source.chunks())))
     warned = False
     for row in rows(stream, source.label, source.stem, source.encoding):
         if isinstance(row, InputError):

@@ -153,7 +153,11 @@ def on_disk(path: Path) -> Source:
     if not path.is_file():  # a pipe can be read only once
         with _reading(str(path)), path.open("rb") as stream:
             return Source.of_bytes(read_all(stream, str(path)), str(path))
-    return Source(str(path), _plain(path.absolute().as_posix()), partial(path.open, "rb"), _find)
+    return Source(str(path), _plain(path.absolute().as_posix()), partial(_open, path), _find)
+
+
+def _open(path: Path) -> IO[bytes]:
+    return path.open("rb")
 
 
 def _find(name: str) -> Source | None:

@@ -94,7 +94,7 @@ class Tree:
 
     def attach_punctuation(self) -> None:
         """Hang unattached punctuation from the top of the nearest word's tree."""
-        tops = {}
+        tops: dict[int, int] = {}
         for top in self.children(ROOT):
             below = [top]
             for i in below:
