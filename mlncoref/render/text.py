@@ -13,8 +13,8 @@ SURE_ENOUGH = 0.5  # a pronoun whose link is less likely than this is never repl
 Edit = tuple[int, int, str]
 """Code points [start, end) of the input, and what stands there instead."""
 
-# A capital on one of these comes from the start of a sentence.
-_SMALL_WORDS = frozenset({"ART", "PDAT", "PIAT", "PIDAT", "PPOSAT", "PPER", "CARD", "ADV", "ADJD"})
+# A capital on a word whose tag starts so comes from the start of a sentence.
+_SMALL_WORDS = ("ART", "P", "CARD", "ADV", "ADJD")
 _SENTENCE_OPENERS = frozenset("\"'„“‚‘»«›‹:–—-(")
 _FOR_BRACKETS = str.maketrans("[]\ufffd", "()?")
 
@@ -92,6 +92,6 @@ def _label(name: Mention, view: View) -> str:
         or document.tokens[name.start - 1].text in _SENTENCE_OPENERS
     )
     plain_adjective = first.tag == "ADJA" and not first.name_type and first.lemma.islower()
-    if opens and (first.tag in _SMALL_WORDS or plain_adjective) and not first.text.isupper():
+    if opens and (first.tag.startswith(_SMALL_WORDS) or plain_adjective) and not first.text.isupper():
         words = words[:1].lower() + words[1:]
     return words.translate(_FOR_BRACKETS)

@@ -20,8 +20,9 @@ HENRIKE = "{1 Henrike} kam nach Hause. "
         ("{1 Er} kam an Bord. Dann ging {1 er}.", "Dann ging er."),
         ("{1 Frau Voss} kam. Dann ging {1 sie}.", "Dann ging sie [Frau Voss]."),
         ("{1 Der alte\r\nLot\xadse} kam. Dann ging {1 er}.", "Dann ging er [der alte Lotse]."),
+        ("{1 Dessen Sohn} kam. Dann ging {1 er}.", "Dann ging er [dessen Sohn]."),
     ],
-    ids=["reflexive", "small-article", "pronouns-only", "title", "one-clean-line"],
+    ids=["reflexive", "small-article", "pronouns-only", "title", "one-clean-line", "dessen"],
 )
 def test_brackets(marked, expected):
     assert text.render(built(marked)).endswith(expected)
@@ -110,6 +111,8 @@ def test_substitution(before, marked, expected):
         pytest.param("{1 Das Haus} steht. {1 Es} sind viele Zimmer frei.", id="placeholder"),
         pytest.param("Wir waren im {1 selben Ort}. {1 Er} war klein.", id="derselbe"),
         pytest.param("{1 Josef K.} kam spät. Dann ging {1 er}.", id="two-full-stops"),
+        pytest.param(HENRIKE + "{1 Ihrem} Bruder half Paul gern.", id="early-object"),
+        pytest.param("{1 Ein Stadtverordneter} kam. Wir sahen {1 ihn}.", id="participle-in-et"),
         pytest.param("{1 Er}, {1 der Lotse}, lachte.", id="apposed"),
     ],
 )

@@ -83,7 +83,7 @@ _ADJECTIVAL = _ending_in(
     "^schwarz ^weiß ^blond ^dick ^neu ^ander ^inner ^äußer ^ganz ^gut ^bös ^süß ^best ^nächst "
     "^erst ^zweit ^dritt ^letzt ^liebst ältest jüngst fremd deutsch beamt verwandt bekannt los "
     "liberal konservativ kriminell intellektuell oberst ..end ..ig ..lich ..isch iert "
-    "(?:ge|ver|be|er|ent)[a-zäöüß]{2,}(?:[^aeiour]t|en) geordnet vertraut gelehrt"
+    "(?:ge|ver|be|er|ent)[a-zäöüß]{2,}(?:[^aeiour]t|[dnt]et|en) vertraut gelehrt"
 )
 
 

@@ -132,7 +132,7 @@ def _possessive(at: int, ending: str, phrase: Phrase, tokens: Sequence[Token]) -
         last += 1
     noun, before = _token(tokens, last), _token(tokens, at - 1)
     genitive = phrase.words("g")
-    if genitive is None or noun.tag != "NN" or tokens[at].tag != "PPOSAT":
+    if genitive is None or noun.tag != "NN" or noun.text.islower() or tokens[at].tag != "PPOSAT":
         return None
     if _QUANTIFIERS.fullmatch(before.text.lower()) or before.tag in ("ART", "APPRART"):
         return None
@@ -152,6 +152,8 @@ def _name_before(
         return None
     if _token(tokens, last + 1).tag == "NN" and noun.dep == "ag":  # vor seiner Mutter Tod
         return None
+    if ending not in ("", "e") and before.tag != "APPR" and _subject_follows(last, tokens):
+        return None  # only its case marks an early object
     if ending == "es":
         return None  # the possessive alone shows the genitive
     if ending == "er":
