@@ -1,6 +1,7 @@
 """Resolving on a Dask cluster. Documents and outputs travel over the wire: no shared disk."""
 
 import hashlib
+import importlib
 import logging
 import pickle
 import threading
@@ -36,7 +37,7 @@ def _work(token: str, version: str, job: bytes, item: bytes) -> Outcome | Mlncor
         )
     with _one_at_a_time:
         try:
-            _jobs[token] = _jobs.pop(token, None) or pickle.loads(job)
+            _jobs[token] = _jobs.pop(token) if token in _jobs else pickle.loads(job)
             if len(_jobs) > _KEPT_JOBS:
                 del _jobs[next(iter(_jobs))]
             return _jobs[token](pickle.loads(item))
@@ -49,7 +50,7 @@ class Cluster:
 
     def __init__(self, job: Job, address: str) -> None:
         try:
-            from distributed import Client
+            distributed = importlib.import_module("distributed")
         except ImportError:
             raise PipelineError(
                 '--scheduler needs Dask. Install the extra in the checkout: pip install ".[dask]"'
@@ -59,7 +60,7 @@ class Cluster:
         warnings.filterwarnings("ignore", "Sending large graph")
         self._address = address
         try:
-            self._client: Any = Client(address, set_as_default=False)
+            self._client: Any = distributed.Client(address, set_as_default=False)
         except (OSError, ValueError, RuntimeError) as error:
             raise PipelineError(
                 f"{address}: no Dask scheduler answers there. Start one with `dask scheduler`, "

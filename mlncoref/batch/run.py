@@ -64,10 +64,11 @@ class Run:
         """Do all that can be done, and close the sink."""
         tally, keep_work = Tally(), True
         try:
-            known = not any(map(may_hold_several, self.sources))
+            total = None if any(map(may_hold_several, self.sources)) else len(self.sources)
             steps = self._write(self._in_order(self._submit()), tally)
-            for _ in progress.track(steps, "Resolving", len(self.sources) if known else None):
-                pass
+            if total != 1 and not self.sink.on_screen:
+                steps = progress.track(steps, "Resolving", total)
+            deque(steps, maxlen=0)
             self.sink.finish(bool(tally.failed))
             keep_work = bool(tally.failed) and tally.resolved + tally.reused >= _WORTH_KEEPING
         finally:

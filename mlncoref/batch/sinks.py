@@ -22,6 +22,7 @@ class Sink:
     """Takes each source's documents in order, between a `begin` and an `end`."""
 
     workspace: Workspace | None = None
+    on_screen = False
     per_source = False
     """Whether each source has outputs of its own, which a later run can leave as they are."""
 
@@ -85,6 +86,7 @@ class StreamSink(_Joined):
     def __init__(self, form: Format, stream: BinaryIO, name: str) -> None:
         super().__init__(form, form.shared or form.verbatim)
         self._stream, self._name = stream, name
+        self.on_screen = stream.isatty()
 
     def _put(self, data: bytes) -> None:
         rest = memoryview(data)

@@ -31,6 +31,7 @@ def main() -> None:
         try:
             job: Job = pickle.loads(pickled)
             job.resolver.prepare()
+            progress.show(False)  # downloads are done, and the parent has the bar
             answer(Outcome())
             while True:
                 answer(job(requests.get()))

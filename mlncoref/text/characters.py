@@ -5,7 +5,8 @@ import unicodedata
 from typing import NamedTuple
 
 # Whatever is not plainly fine as it stands: German text has few such characters.
-_ODD = re.compile(r"[^ -~¡-¬®-ž–—‘-„…‹›€]|(?<= ) +")
+# An escape takes the terminal's colour code with it.
+_ODD = re.compile(r"[^ -~¡-¬®-ž–—‘-„…‹›€](?:(?<=\x1b)\[[0-9;]{0,20}m)?|(?<= ) +")
 _REPLACED = {
     "\u2010": "-",
     "\u2011": "-",  # the no-break hyphen

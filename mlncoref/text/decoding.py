@@ -99,7 +99,7 @@ class _WholeLines(io.RawIOBase):
 
 def unpacked(stream: BinaryIO) -> io.BufferedReader:
     """The stream, unpacked if it is gzip data. Use it inside `reading`."""
-    buffered = io.BufferedReader(_WholeLines(stream), _SAMPLE)
+    buffered: io.BufferedReader = io.BufferedReader(_WholeLines(stream), _SAMPLE)
     if buffered.peek(2).startswith(_GZIP):
         return io.BufferedReader(cast(io.RawIOBase, gzip.GzipFile(fileobj=buffered)), _SAMPLE)
     return buffered

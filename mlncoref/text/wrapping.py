@@ -46,6 +46,7 @@ _WORD_THEN_MARK = re.compile(r"[\w-]+[.,;!?]")
 _LOWER_START = re.compile(r"(?![a-z]\) )[a-zäöüß]|[,;.)]")
 _ITEM = re.compile(r"(?:[-*+–]|\d{1,2}[.)]|[a-z]\)) ")
 _APART = re.compile(r"[•▪◦‣●■]|#{1,6} |(?:[-=*_~#] ?){3,80}$")
+_SALUTATION = re.compile(r"(?:Lieber?|Sehr (?:ge|ver)ehrter?|Hallo|Guten Tag)\b.{,70},$")
 _BROKEN_WORD = re.compile(r"(\w+)[-¬]$")
 _NEXT_WORD = re.compile(r"\w+")
 _CONJUNCTION = re.compile(
@@ -80,11 +81,15 @@ def _reach(line: Line, following: Line) -> int:
     return len(line.text) + 1 + len(following.text.partition(" ")[0])
 
 
+def _is_salutation(line: Line, following: Line) -> bool:
+    return _reach(line, following) < len(following.text) and bool(_SALUTATION.match(line.text))
+
+
 def _surely_wrapped(line: Line, following: Line) -> bool:
     tail = line.text[-_TAIL:]
     if line.soft_hyphen or _BROKEN_WORD.search(tail):
         return True
-    if _ITEM.match(following.text):
+    if _ITEM.match(following.text) or _is_salutation(line, following):
         return False
     return bool(_LOWER_START.match(following.text) or _OPEN_END.search(tail))
 
@@ -124,6 +129,8 @@ class Layout:
             return False
         if _surely_wrapped(line, following):
             return True
+        if _is_salutation(line, following):
+            return False
         full = _reach(line, following) >= self.full
         if is_closed(line.text):
             fits = max(len(line.text), len(following.text)) <= self.widest

@@ -36,6 +36,7 @@ def as_given(text):
         ("Auﬂage ſagte", [("Auflage", "Auﬂage"), ("sagte", "ſagte")]),
         ("Der Kapi-\r\ntän", [("Der", "Der"), ("Kapitän", "Kapi-\r\ntän")]),
         ("Der Kapi\u00ad\n  tän", [("Der", "Der"), ("Kapitän", "Kapi\u00ad\n  tän")]),
+        ("\x1b[32mEr\x1b[0m", [("Er", "Er")]),
         ("🚲 Rad", [("Rad", "Rad")]),
     ],
 )
@@ -53,6 +54,7 @@ def test_words_are_clean_and_offsets_true(text, expected):
         ("Er kam.\nSie ging.", ["Er kam.", "Sie ging."]),
         ("Sturm im Hafen\nDer Lotse kam.", ["Sturm im Hafen", "Der Lotse kam."]),
         ("Dann kam der alte\nLotse an Bord.", ["Dann kam der alte Lotse an Bord."]),
+        ("Liebe Ida,\nheute kam der Lotse an.", ["Liebe Ida,", "heute kam der Lotse an."]),
         ("Er kam am 3.\nMai zurück.", ["Er kam am 3. Mai zurück."]),
         ("Der Ein-\nund Ausgang", ["Der Ein- und Ausgang"]),
         ("Er kam den-\nnoch.", ["Er kam dennoch."]),
