@@ -57,7 +57,7 @@ def _number(name: str, text: str, least: int = 1) -> Any:
 def _network_options(function: Any) -> Any:
     for option in (
         _number("--seed", "Of the first weights, the order and the sampling.", 0),
-        _number("--epochs", "Passes over the train split."),
+        _number("--epochs", "Passes over the train split, each up to fourfold for a small one."),
         _number("--hidden", "The size of the hidden layers."),
         _number("--lstm", "The size of each direction's state."),
         _number("--triplets", "The most triplets for one span."),

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from mlncoref.document import Span
 from mlncoref.formulas.registry import predicate
-from mlncoref.incremental.markable import Markable
+from mlncoref.incremental.markable import FEM, GENDERS, MASC, Markable
 from mlncoref.incremental.question import Option, Question
 from mlncoref.knowledge import evidence
 from mlncoref.knowledge.arguments import edge_of
@@ -72,7 +72,12 @@ def _link(knowledge: Knowledge, q: Question, c: Option) -> Link | None:
     if "words" not in q.memo:
         sentence = q.discourse.sentences[q.mention.sentence]
         q.memo["words"] = evidence.context(q.discourse.tokens, sentence, q.mention.head)
-    return knowledge.link(_entity_names(q, c), q.memo["words"])
+    names = _entity_names(q, c)
+    if c.entity.names and (stated := knowledge.gender(names)):
+        wanted = q.mention.readings & (MASC | FEM)
+        if wanted and not wanted & GENDERS[stated[0]]:
+            return Link((stated[1],), denied=True)
+    return knowledge.link(names, q.memo["words"])
 
 
 def _link_note(knowledge: Knowledge, q: Question, c: Option) -> str:

@@ -1,8 +1,10 @@
 """What a user's triplets say about mentions: the evidence that formulas can name."""
 
+import gc
 import hashlib
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -23,26 +25,11 @@ _MOST_KINDS = 40
 _REMEMBERED = 1 << 14
 _NEGATION = re.compile(r"Not[A-Z_ ]|not[A-Z_ ]|.*(?:\b|_)(?:[Nn]icht|[Kk]eine?n?)(?:\b|_|[A-Z])")
 _ENDING = re.compile(r"(?<=\w{3})(?:e?n|e?t|e[mrs]?|s)$")
-_PROPERTIES = {
-    **dict.fromkeys(("gender", "genus", "geschlecht", "ag", "animacy", "belebtheit"), "ag"),
-    **dict.fromkeys(("number", "numerus", "plurality"), "number"),
-}
-_VALUES = {
-    (relation, word): meaning
-    for relation, words, meaning in (
-        ("ag", "m male masculine maskulin maskulinum männlich", ("gender", "m")),
-        ("ag", "f w female feminine feminin femininum weiblich", ("gender", "f")),
-        ("ag", "n neuter neutrum sächlich", ("gender", "n")),
-        ("ag", "person human mensch animate belebt neutral", ("noun_class", "person")),
-        ("ag", "animal tier", ("noun_class", "animal")),
-        ("ag", "group organisation organization gruppe", ("noun_class", "group")),
-        ("ag", "inanimate unbelebt thing ding sache", ("noun_class", "thing")),
-        ("ag", "place ort", ("noun_class", "place")),
-        ("ag", "time zeit", ("noun_class", "time")),
-        ("number", "s sg singular einzahl", ("number", "s")),
-        ("number", "p pl plural mehrzahl", ("number", "p")),
-    )
-    for word in words.split()
+_GENDER = {"gender", "genus", "geschlecht", "ag"}
+_PROPERTIES = {*_GENDER, "animacy", "belebtheit", "number", "numerus", "plurality"}
+_SEXES = {
+    **dict.fromkeys(("m", "male", "masculine", "maskulin", "männlich"), "m"),
+    **dict.fromkeys(("f", "w", "female", "feminine", "feminin", "weiblich"), "f"),
 }
 
 Chain = tuple[Triplet, ...]
@@ -54,11 +41,6 @@ class Link(NamedTuple):
 
     triplets: Chain
     denied: bool
-
-
-class Property(NamedTuple):
-    value: str
-    triplet: Triplet
 
 
 def note(triplets: Iterable[Triplet]) -> str:
@@ -103,6 +85,18 @@ def _written(kind: tuple[str, Chain]) -> str:
     return "" if not way else way[-1].tail if key(way[-1].tail) == name else way[-1].head
 
 
+@contextmanager
+def _without_collector() -> Iterator[None]:
+    """Triplets form no cycles, and looking for some would double the time that loading takes."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
 class Knowledge:
     """The triplets of the user's files, and a trained network if one of the paths is its folder."""
 
@@ -129,7 +123,9 @@ class Knowledge:
             from mlncoref.knowledge.network.resolver import Network
 
             network = Network.load(folders[0], language="de")
-        knowledge = cls((t for f in files if f not in folders for t in read_triplets(f)), network)
+        with _without_collector():
+            triplets = (t for file in files if file not in folders for t in read_triplets(file))
+            knowledge = cls(triplets, network)
         if network:
             network.add(knowledge.store)
         return knowledge
@@ -168,16 +164,12 @@ class Knowledge:
                 return Link(chain, bool(_NEGATION.match(chain[-1].relation)))
         return None
 
-    def properties(self, mention: tuple[str, ...]) -> dict[str, Property]:
-        """Any of "gender" (m, f, n), "number" (s, p) and "noun_class" that triplets state."""
-        found: dict[str, Property] = {}
+    def gender(self, mention: tuple[str, ...]) -> tuple[str, Triplet] | None:
+        """The mention's "m" or "f", with the triplet that says so."""
         for triplet in self.store.about(*mention):
-            relation = _PROPERTIES.get(_plain(triplet.relation), "")
-            if meaning := _VALUES.get((relation, triplet.tail.casefold())):
-                found.setdefault(meaning[0], Property(meaning[1], triplet))
-                if triplet.relation == "AG" and meaning[0] == "gender":  # said of the living only
-                    found.setdefault("noun_class", Property("person", triplet))
-        return found
+            if _plain(triplet.relation) in _GENDER and triplet.tail.casefold() in _SEXES:
+                return _SEXES[triplet.tail.casefold()], triplet
+        return None
 
     def _kinds_of(self, mention: tuple[str, ...]) -> dict[str, Chain]:
         """The mention's own names and all that it is, nearest first."""

@@ -1,4 +1,4 @@
-"""Knowledge files: triplets as a table, ConceptNet in its layouts, OBO, and ontology reports."""
+"""Knowledge files: a table, ConceptNet in its layouts, OBO, ontology reports, i2b2 concepts."""
 
 import csv
 import json
@@ -35,6 +35,7 @@ _REPORTS = {
     ("disease_id", "disease_label", "symptom_id", "symptom_label"): (1, 3, "HasSymptom"),
 }
 _OBO_SYNONYM = re.compile(r'"((?:[^"\\]|\\.)*)" EXACT')
+_I2B2_CONCEPT = re.compile(r'c="(.*)" \d+:\d+ \d+:\d+\|\|t="(\w+)"')
 _triplet = partial(tuple.__new__, Triplet)
 
 Rows = Iterator[tuple[int, list[str]]]
@@ -62,6 +63,9 @@ def read_triplets(
         found = _obo(lines, source)
     elif filled and filled[0].startswith("/a/["):
         found = _assertions(path, lines, source, languages, min_confidence)
+    elif filled and _I2B2_CONCEPT.match(filled[0]):
+        concepts = filter(None, map(_I2B2_CONCEPT.match, lines))
+        found = (Triplet(m[1], "is", m[2], source) for m in concepts if m[2] != "pronoun")
     else:
         separator = next((s for s in "\t;," if any(s in line for line in filled)), "\t")
         found = _table(path, _rows(path, lines, separator), source, named, min_confidence)

@@ -64,6 +64,3 @@ class Store:
     def sources(self) -> dict[str, int]:
         """How many triplets each source gave."""
         return dict(Counter(triplet.source for triplet in self))
-
-    def without(self, source: str) -> "Store":
-        return Store(triplet for triplet in self if triplet.source != source)

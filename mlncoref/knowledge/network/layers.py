@@ -15,9 +15,24 @@ _FEATURE = 20
 _NEVER = -1e9
 
 
+class Dropout(nn.Module):
+    """One random byte for each value. PyTorch's own took a fifth of the training time."""
+
+    def __init__(self, rate: float) -> None:
+        super().__init__()
+        self.below = round(256 * rate)
+
+    def forward(self, values: Tensor) -> Tensor:
+        if not self.training or not self.below:
+            return values
+        draws = torch.empty(values.numel() // 8 + 1, dtype=torch.int64).random_(-(2**63), None)
+        kept = draws.view(torch.uint8)[: values.numel()].view(values.shape) >= self.below
+        return values * kept.float().mul_(256 / (256 - self.below))
+
+
 def _after_first_layer(size: int, dropout: float) -> nn.Sequential:
     return nn.Sequential(
-        nn.ReLU(), nn.Linear(size, size), nn.ReLU(), nn.Dropout(dropout), nn.Linear(size, 1)
+        nn.ReLU(), nn.Linear(size, size), nn.ReLU(), Dropout(dropout), nn.Linear(size, 1)
     )
 
 
@@ -35,14 +50,14 @@ class SpanLayer(nn.Module):
     def __init__(self, inputs: int, settings: Settings) -> None:
         super().__init__()
         size = 2 * settings.lstm
-        self.words = nn.Sequential(nn.Dropout(_INPUT_DROPOUT), nn.Linear(inputs, size))
+        self.words = nn.Sequential(Dropout(_INPUT_DROPOUT), nn.Linear(inputs, size))
         self.rightwards = nn.LSTM(size, settings.lstm)
         self.leftwards = nn.LSTM(size, settings.lstm)
         self.alpha = _feed_forward(size, settings.hidden)
         self.first, self.last, self.inside = (nn.Linear(size, settings.hidden) for _ in range(3))
         self.length = nn.Embedding(BUCKETS, settings.hidden)
         nn.init.normal_(self.length.weight, std=0.1)
-        self.dropout = nn.Dropout(_DROPOUT)
+        self.dropout = Dropout(_DROPOUT)
 
     def forward(self, batch: Batch) -> Tensor:
         words = self.words(torch.from_numpy(np.concatenate(batch.passage.words)).float())
@@ -103,7 +118,7 @@ class Layers(nn.Module):
         self.mention = _feed_forward(size, settings.hidden)
         self.pair = _feed_forward(3 * size + _FEATURE, settings.hidden)
         if settings.knowledge:
-            self.tails = nn.Sequential(nn.Dropout(_DROPOUT), nn.Linear(tail_size, _KNOWLEDGE))
+            self.tails = nn.Sequential(Dropout(_DROPOUT), nn.Linear(tail_size, _KNOWLEDGE))
             if settings.attention:
                 self.attention = KnowledgeAttention(settings.hidden)
             else:

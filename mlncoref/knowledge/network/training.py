@@ -20,8 +20,9 @@ from mlncoref.knowledge.triplets import Store
 from mlncoref.parsing.cache import annotated
 
 _RATE = 0.002
-_KEPT = 0.5  # of the wrong candidates, in each step
+_KEPT = 0.3  # of the wrong candidates, in each step
 _MAX_NORM = 5.0
+_FEW_STEPS, _MOST_PASSES = 100, 4  # in a small corpus, an epoch is several passes
 
 
 class Prepared(NamedTuple):
@@ -96,6 +97,7 @@ def train(
             "before. Check the corpus and --language."
         )
     steps = [b for each in batched(training, vectors, settings) for b in each if len(b.pairs)]
+    steps *= min(-(-_FEW_STEPS // len(steps)), _MOST_PASSES)
     held_out = batched(dev, vectors, settings)
     chance = np.random.default_rng(settings.seed)
     with torch.random.fork_rng():
