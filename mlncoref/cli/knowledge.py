@@ -1,6 +1,7 @@
 """`mlncoref knowledge`: triplets, and the network of Zhang et al. (2019)."""
 
 import shlex
+import shutil
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
@@ -365,16 +366,27 @@ def resolve(
     help="A further domain, trained on only with and without knowledge. May repeat.",
 )
 @_network_options
+@click.option(
+    "--seeds",
+    type=click.IntRange(2),
+    default=3,
+    show_default=True,
+    help="How often the complete model is trained, to show what chance alone changes.",
+)
 @click.option("-o", "--output", type=_PATH, required=True, help="A folder for figures and plot.")
 def experiments(
     ablated: tuple[str, ...],
     others: tuple[str, ...],
     files: tuple[str, ...],
     dictionaries: Path | None,
+    seeds: int,
     output: Path,
     **chosen: Any,
 ) -> None:
-    """Run the paper's experiments: ablations, thresholds, gold mentions and domains."""
+    """Run the paper's experiments: ablations, thresholds, gold mentions and domains.
+
+    If it is interrupted, the same command goes on from the last finished run.
+    """
     from mlncoref.corpora.named import describe, load_splits, pick
     from mlncoref.eval import knowledge as report
     from mlncoref.eval.tables import render
@@ -395,7 +407,9 @@ def experiments(
     for n, (name, path) in enumerate(places):
         parts = load_splits(name, path)
         splits = pick(name, parts, "train"), parts["dev"], pick(name, parts, "test")
-        corpora.append(Corpus(describe(name).name, *splits, ablated=n < len(ablated)))
-    figures = run(corpora, store, settings)
+        corpora.append(Corpus(describe(name).name, *splits, n < len(ablated), seeds))
+    journal = output / ".unfinished-experiments"
+    figures = run(corpora, store, settings, journal)
     tables = report.write(figures, shlex.join(["mlncoref", *sys.argv[1:]]), output)
+    shutil.rmtree(journal, ignore_errors=True)
     click.echo(render(tables, [], "table"), nl=False)

@@ -191,7 +191,7 @@ def _plot(corpora: Figures) -> str:
     figure = Figure(figsize=(3.4 * len(corpora), 3.2), layout="constrained")
     panels = figure.subplots(1, len(corpora), sharey=True, squeeze=False)[0]
     for panel, (name, corpus) in zip(panels, corpora.items(), strict=True):
-        curves = 100 * scoring.measures(np.array(corpus["curve"])).T
+        curves = 100 * scoring.measures(np.array(corpus["runs"][names.COMPLETE]["curve"])).T
         for label, curve, line in zip(
             ("precision", "recall", "F1"), curves, ("--", ":", "-"), strict=True
         ):

@@ -161,7 +161,9 @@ def test_the_experiments(toy, tmp_path):
     assert {"without knowledge", "without attention", "- kinds", "- linguistic"} <= variants
     first, _, _, second = tables["Across domains (F1)"]
     assert first[2:] == second[2:]  # the same data and seed give the same network
-    predicted = [row[1] for row in page["counts"]["corpora"]["corpus"]["curve"]]
+    predicted = [
+        row[1] for row in page["counts"]["corpora"]["corpus"]["runs"]["complete model"]["curve"]
+    ]
     assert predicted == sorted(predicted, reverse=True)
     assert "selection threshold" in (tmp_path / "out" / "knowledge-threshold.svg").read_text()
 

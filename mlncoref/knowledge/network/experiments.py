@@ -1,13 +1,17 @@
 """The paper's experiments: every variant is trained and counted here, and reported elsewhere."""
 
+import hashlib
+import json
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from mlncoref import progress
 from mlncoref.document import Document
 from mlncoref.errors import InputError
+from mlncoref.files import write_text
 from mlncoref.knowledge import linguistic, mining
 from mlncoref.knowledge.english import parser_for
 from mlncoref.knowledge.network import baselines, scoring, training
@@ -26,9 +30,9 @@ from mlncoref.knowledge.network.training import Prepared
 from mlncoref.knowledge.network.vectors import Vectors
 from mlncoref.knowledge.triplets import Store
 from mlncoref.parsing.cache import annotated
+from mlncoref.version import __version__
 
 MIN_COUNT = 1  # the paper's 10 suits Wikipedia; these corpora are some thousand times smaller
-FURTHER_SEEDS = 2
 
 Figures = dict[str, Any]
 
@@ -39,14 +43,15 @@ class Corpus(NamedTuple):
     dev: list[Document]
     test: list[Document]
     ablated: bool  # otherwise it serves the cross-domain table alone
+    seeds: int  # of the complete model, where it is ablated
 
 
-def variants(settings: Settings, sources: Sequence[str], ablated: bool) -> dict[str, Settings]:
+def variants(settings: Settings, sources: Sequence[str], corpus: Corpus) -> dict[str, Settings]:
     found = {COMPLETE: settings, NO_KNOWLEDGE: replace(settings, knowledge=False)}
-    if ablated:
+    if corpus.ablated:
         found[NO_ATTENTION] = replace(settings, attention=False)
         found |= {f"- {source}": replace(settings, without=(source,)) for source in sources}
-        for more in range(1, FURTHER_SEEDS + 1):
+        for more in range(1, corpus.seeds):
             found[f"{AGAIN} {settings.seed + more}"] = replace(settings, seed=settings.seed + more)
         found[GOLD] = replace(settings, gold_mentions=True)
     return found
@@ -76,61 +81,93 @@ def evaluation(network: Network, documents: Sequence[Document], threshold: float
     return baseline_counts(test, settings.language, store) | {"network": _counts(scored, threshold)}
 
 
-def run(corpora: Sequence[Corpus], store: Store, settings: Settings) -> Figures:
+def run(corpora: Sequence[Corpus], store: Store, settings: Settings, journal: Path) -> Figures:
     """Counts by document for each corpus trained on, each variant and each corpus tested on.
 
     Preferences are mined from the training texts, unless the store has a source of that name.
+    Each finished run is kept in the folder `journal`, so that an interrupted call can go on.
     """
     vectors = Vectors(parser_for(settings.language, settings.parser), settings.encoder)
     mined = mining.SOURCE not in store.sources()
     if mined:
         texts = annotated([d for corpus in corpora for d in corpus.train], vectors.parser)
         store.add(mining.preferences(mining.count_edges(texts), min_count=MIN_COUNT))
-    tests = {c.name: training.prepare(c.test, vectors, store, settings) for c in corpora}
-    if empty := [name for name, test in tests.items() if not test]:
-        raise InputError(f"{empty[0]}: its test split has no pronoun to resolve. Leave it out.")
+    experiments = _Experiments(corpora, vectors, store, settings, journal)
     return {
         "settings": asdict(settings),
         "sources": store.sources(),
         "mined": mined,
-        "corpora": {c.name: _corpus(c, tests, vectors, store, settings) for c in corpora},
+        "corpora": {corpus.name: experiments.on(corpus) for corpus in corpora},
     }
 
 
-def _corpus(
-    corpus: Corpus,
-    tests: Mapping[str, Sequence[Prepared]],
-    vectors: Vectors,
-    store: Store,
-    base: Settings,
-) -> Figures:
-    splits = *training.split_off_dev(corpus.train, corpus.dev), corpus.test
-    train, dev = (training.prepare(split, vectors, store, base) for split in splits[:2])
-    figures: Figures = {
-        "documents": [len(split) for split in splits],
-        "items": [sum(len(e.items) for e in part) for part in (train, dev, tests[corpus.name])],
-        "ablated": corpus.ablated,
-        "baselines": baseline_counts(tests[corpus.name], base.language, store),
-        "runs": {},
-    }
-    sources = list(dict.fromkeys([*store.sources(), linguistic.SOURCE]))
-    for name, settings in variants(base, sources, corpus.ablated).items():
-        progress.say(f"{corpus.name}: {name}")
-        targets = tests if name in (COMPLETE, NO_KNOWLEDGE) else {corpus.name: tests[corpus.name]}
-        if settings.gold_mentions:  # the last variant, so nothing needs all spans any more
-            train, dev, test = (training.prepare(s, vectors, store, settings) for s in splits)
-            targets = {corpus.name: test}
-            figures["gold_baselines"] = baseline_counts(test, base.language, store)
+class _Experiments:
+    def __init__(
+        self,
+        corpora: Sequence[Corpus],
+        vectors: Vectors,
+        store: Store,
+        base: Settings,
+        journal: Path,
+    ) -> None:
+        self.vectors, self.store, self.base, self.journal = vectors, store, base, journal
+        self.tests = {c.name: training.prepare(c.test, vectors, store, base) for c in corpora}
+        if empty := [name for name, test in self.tests.items() if not test]:
+            raise InputError(f"{empty[0]}: its test split has no pronoun to resolve. Leave it out.")
+        texts = [[(d.text, d.chains) for d in split] for c in corpora for split in c[1:4]]
+        self.inputs = _digest((__version__, list(self.tests), texts, list(store)))
+
+    def on(self, corpus: Corpus) -> Figures:
+        vectors, store, base = self.vectors, self.store, self.base
+        splits = *training.split_off_dev(corpus.train, corpus.dev), corpus.test
+        train, dev = (training.prepare(split, vectors, store, base) for split in splits[:2])
+        test = self.tests[corpus.name]
+        figures: Figures = {
+            "documents": [len(split) for split in splits],
+            "items": [sum(len(each.items) for each in part) for part in (train, dev, test)],
+            "ablated": corpus.ablated,
+            "baselines": baseline_counts(test, base.language, store),
+            "runs": {},
+        }
+        sources = list(dict.fromkeys([*store.sources(), linguistic.SOURCE]))
+        for name, settings in variants(base, sources, corpus).items():
+            progress.say(f"{corpus.name}: {name}")
+            if settings.gold_mentions:  # the last variant, so nothing needs all spans any more
+                train, dev, test = (training.prepare(s, vectors, store, settings) for s in splits)
+                figures["gold_baselines"] = baseline_counts(test, base.language, store)
+            others = self.tests if name in (COMPLETE, NO_KNOWLEDGE) else {}
+            path = self.journal / f"{_digest((self.inputs, corpus.name, settings))}.json"
+            try:
+                found = json.loads(path.read_bytes())
+            except (OSError, ValueError):
+                found = self._run(train, dev, {**others, corpus.name: test}, corpus.name, settings)
+                write_text(path, json.dumps(found))
+            figures["runs"][name] = found
+        return figures
+
+    def _run(
+        self,
+        train: Sequence[Prepared],
+        dev: Sequence[Prepared],
+        tests: Mapping[str, Sequence[Prepared]],
+        own: str,
+        settings: Settings,
+    ) -> Figures:
         started = time.process_time()
-        layers, threshold = training.train(train, dev, vectors, settings)
+        layers, threshold = training.train(train, dev, self.vectors, settings)
         seconds = round(time.process_time() - started)
         scored = {
-            target: training.predict(layers, training.batched(test, vectors, settings))
-            for target, test in targets.items()
+            name: training.predict(layers, training.batched(test, self.vectors, settings))
+            for name, test in tests.items()
         }
-        counts = {target: _counts(each, threshold) for target, each in scored.items()}
-        figures["runs"][name] = {"threshold": threshold, "seconds": seconds, "counts": counts}
-        if name == COMPLETE:
-            curve = (scoring.count(scored[corpus.name], t) for t in scoring.THRESHOLDS)
-            figures["curve"] = [each.sum((0, 1)).astype(int).tolist() for each in curve]
-    return figures
+        curve = (scoring.count(scored[own], each) for each in scoring.THRESHOLDS)
+        return {
+            "threshold": threshold,
+            "seconds": seconds,
+            "counts": {name: _counts(each, threshold) for name, each in scored.items()},
+            "curve": [counts.sum((0, 1)).astype(int).tolist() for counts in curve],
+        }
+
+
+def _digest(content: object) -> str:
+    return hashlib.sha256(ascii(content).encode()).hexdigest()[:24]
