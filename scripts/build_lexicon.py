@@ -230,6 +230,24 @@ def measure(classes, guess, genders, names):
     }
 
 
+def report(figures):
+    rows = [[name, f"{n} of {of}", f"{100 * n / of:.1f}"] for name, (n, of) in figures.items()]
+    note = (
+        "The classes are model-labelled, and were measured before the shipped classifier learned "
+        "these nouns too. Genders and names are those of the dictionaries, on rare held-out words."
+    )
+    page = {
+        "format_version": 1,
+        "order": 3,
+        "title": "The lexicon",
+        "command": ["python scripts/build_lexicon.py ../shared/knowledge"],
+        "tables": [
+            {"title": "Unseen words", "columns": ["", "Words", "%"], "rows": rows, "note": note}
+        ],
+    }
+    write_text(HERE.parent / "docs/results/knowledge-lexicon.json", json.dumps(page) + "\n")
+
+
 def main(folder):
     nouns = dictionaries.read_nouns(folder / "wiktionary-de/nouns.csv.gz")
     glosses = dict(dictionaries.read_glosses(folder / "wiktionary-de/glosses.txt.gz"))
@@ -261,8 +279,8 @@ def main(folder):
     new = {w: names.pop(w) for w in list(names) if held_out(w) and rank(w) > 100_000}
     build_names(names, rank).save(words.DATA / "first-name.safetensors")
 
-    figures = json.dumps(measure(hidden, guesses, unseen, new))
-    write_text(HERE.parent / "docs/results/knowledge-lexicon.json", figures + "\n")
+    figures = measure(hidden, guesses, unseen, new)
+    report(figures)
     print(figures)
 
 
