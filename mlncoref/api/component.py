@@ -88,7 +88,7 @@ class Component:
         """Take the model and the knowledge from the folder, and the rest from the config."""
         folder = Path(path)
         knowledge = [folder / name for name in _knowledge_names(folder / MANIFEST)]
-        stored = {"model": folder / MODEL, "knowledge": knowledge}
+        stored: dict[str, Any] = {"model": folder / MODEL, "knowledge": knowledge}
         self._resolver = mlncoref.load(**self._arguments | stored)
         return self
 

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 import click
 
-from mlncoref import progress
 from mlncoref.cli.options import Settings, reading_options, resolver_options
 from mlncoref.document import KINDS, Kind
 from mlncoref.errors import InputError, UsageError
@@ -58,7 +57,7 @@ def command(
 
     A candidate's score is the sum of the weights listed below it, and the probabilities are the
     softmax of the scores. * marks the answer, and [2] is a sentence number. Without --all, only
-    the three likeliest candidates show their formulas, with the weaker ones summed.
+    the three likeliest candidates show formulas: those that set them apart, and the others' sum.
     """
     if not inputs and (sys.stdin is None or sys.stdin.isatty()):
         raise UsageError("Name a file or a folder, or - for stdin.")
@@ -88,7 +87,7 @@ def _results(
     if not found:
         raise InputError(f"{', '.join(inputs)}: holds no files. Name the folder with the texts.")
     resolver = settings.load()
-    for item in progress.track((i for source in found for i in read(source, reading)), "Resolving"):
+    for item in (item for source in found for item in read(source, reading)):
         if isinstance(item, InputError):
             yield str(item)
             continue

@@ -14,7 +14,7 @@ class Choice(NamedTuple):
 
     sentences: frozenset[int] = frozenset()
     kinds: frozenset[Kind] = frozenset()
-    brief: bool = False  # only the strongest formulas, and only of the likeliest candidates
+    brief: bool = False  # only the telling formulas, and only of the likeliest candidates
 
     def decisions(self, view: View) -> list[Decision]:
         return [
@@ -86,7 +86,7 @@ def _decision(decision: Decision, view: View, choice: Choice) -> Iterator[str]:
             if not choice.brief:
                 yield from map(_contribution, lines)
             elif chosen or rank < reasons.LIKELIEST:
-                yield from map(_contribution, reasons.folded(lines))
+                yield from map(_contribution, reasons.folded(lines, candidate, decision))
     else:
         yield "  There was no candidate."
     if decision.rejected:

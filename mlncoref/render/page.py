@@ -106,7 +106,7 @@ class _Page:
         for rank, candidate in enumerate(decision.candidates):
             chosen = candidate.antecedent == decision.antecedent
             shown = chosen or not brief or rank < reasons.LIKELIEST
-            lines = self._lines(candidate, brief) if shown else []
+            lines = self._lines(candidate, decision, brief) if shown else []
             candidates.append(self._answer(candidate) + lines)
         rejected = [
             [self.numbers[rejection.mention.order], self.words[one_line(rejection.reason)]]
@@ -118,10 +118,10 @@ class _Page:
         number = self.numbers[answer.antecedent.order] if answer.antecedent else -1
         return [number, round(float(answer.probability), 3)]
 
-    def _lines(self, candidate: Candidate, brief: bool) -> list[list[int]]:
+    def _lines(self, candidate: Candidate, decision: Decision, brief: bool) -> list[list[int]]:
         """The lines shown at first and, if there are more to unfold, all of them."""
         every = reasons.lines(candidate)
-        first = reasons.folded(every)
+        first = reasons.folded(every, candidate, decision)
         lists = [first] if brief or first == every else [first, every]
         return [[self.lines[line] for line in lines] for lines in lists]
 

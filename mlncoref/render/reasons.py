@@ -2,15 +2,16 @@
 
 import math
 from collections.abc import Sequence
+from itertools import islice
 from typing import Any, NamedTuple
 
 from mlncoref.render.view import counted, one_line
-from mlncoref.results import Candidate, Reason
+from mlncoref.results import Candidate, Decision, Reason
 
 CONTEXT = "context"
 NO_ANTECEDENT = "(no antecedent)"
 LIKELIEST = 3  # the candidates whose formulas a brief explanation shows
-STRONGEST = 8
+TELLING = 8
 FEWEST_FOLDED = 8  # so that a model with the talk's formulas is always shown in full
 
 
@@ -41,14 +42,21 @@ def lines(candidate: Candidate) -> list[Line]:
     ]
 
 
-def folded(every: Sequence[Line]) -> list[Line]:
-    """A long list cut to its strongest lines, context and knowledge, and the sum of the others."""
-    strongest = sorted(every, key=lambda line: -abs(line.thousandths))[:STRONGEST]
-    kept = [line for line in every if line in strongest or line.note or line.formula == CONTEXT]
+def folded(every: Sequence[Line], candidate: Candidate, decision: Decision) -> list[Line]:
+    """A candidate's lines, cut to context, knowledge, and those that set it apart from its rival.
+
+    The others are summed in one line. The largest weights alone would say little, as they tend to
+    be those that all candidates share.
+    """
+    rivals = (c for c in decision.candidates if c.antecedent and c is not candidate)
+    shared = {r.formula: r.weight * 1000 for rival in islice(rivals, 1) for r in rival.reasons}
+    ranked = sorted(every, key=lambda line: -abs(line.thousandths - shared.get(line.formula, 0)))
+    telling = ranked[:TELLING]
+    kept = [line for line in every if line in telling or line.note or line.formula == CONTEXT]
     if len(every) - len(kept) < FEWEST_FOLDED:
         return list(every)
     rest = sum(line.thousandths for line in every) - sum(line.thousandths for line in kept)
-    return [*kept, Line(rest, f"{len(every) - len(kept)} weaker formulas", "", "")]
+    return [*kept, Line(rest, f"{len(every) - len(kept)} other formulas", "", "")]
 
 
 def as_dicts(candidate: Candidate) -> list[dict[str, Any]]:

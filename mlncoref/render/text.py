@@ -16,7 +16,7 @@ Edit = tuple[int, int, str]
 # A capital on a word whose tag starts so comes from the start of a sentence.
 _SMALL_WORDS = ("ART", "P", "CARD", "ADV", "ADJD")
 _SENTENCE_OPENERS = frozenset("\"'„“‚‘»«›‹:–—-(")
-_FOR_BRACKETS = str.maketrans("[]\ufffd", "()?")
+_FOR_BRACKETS = str.maketrans("[]\ufffd", "()?", "\ufeff")
 
 
 def render(result: Result, substitute: bool = False) -> str:
@@ -87,11 +87,16 @@ def _label(name: Mention, view: View) -> str:
         words = view.joined(name.start, name.head + 1) + " ..."
     else:
         words = view.words(name)
+    words = words.translate(_FOR_BRACKETS)
     opens = (
         document.sentences[view.sentence_number(name) - 1].start == name.start
         or document.tokens[name.start - 1].text in _SENTENCE_OPENERS
     )
     plain_adjective = first.tag == "ADJA" and not first.name_type and first.lemma.islower()
-    if opens and (first.tag.startswith(_SMALL_WORDS) or plain_adjective) and not first.text.isupper():
+    if (
+        opens
+        and (first.tag.startswith(_SMALL_WORDS) or plain_adjective)
+        and not first.text.isupper()
+    ):
         words = words[:1].lower() + words[1:]
-    return words.translate(_FOR_BRACKETS)
+    return words

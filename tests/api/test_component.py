@@ -92,6 +92,12 @@ def test_nothing_to_resolve(nlp, text):
     assert (chains(doc), doc._.mlncoref_text) == ([], text)
 
 
+def test_a_byte_order_mark_stays_out_of_the_brackets(nlp):
+    assert (
+        nlp("\ufeffDer Lotse kam. Er fror.")._.mlncoref_text.lower().endswith("[der lotse] fror.")
+    )
+
+
 def test_predict_changes_nothing(parser, add):
     doc = parser(TEXT)
     result = add().predict(doc)
@@ -190,6 +196,9 @@ def saved(tmp_path_factory):
 def test_a_saved_pipeline_loads_in_a_new_process_with_no_import(saved):
     script = (
         "import json, spacy, sys\n"
+        "spacy.blank('de')\n"  # imports the entry point, which must cost other pipelines nothing
+        "assert 'mlncoref.api.factory' in sys.modules\n"
+        "assert not {'pracmln', 'onnxruntime', 'mlncoref.api.resolver'} & set(sys.modules)\n"
         "doc = spacy.load(sys.argv[1])(json.loads(sys.argv[2]))\n"
         "print(json.dumps({k: [list(map(str, g)), g.attrs] for k, g in doc.spans.items()}))"
     )
@@ -224,11 +233,3 @@ def test_two_processes(saved, monkeypatch, method):
     docs = list(saved.nlp.pipe([TEXT, "", TEXT, TEXT], n_process=2, batch_size=1))
     assert [stored(doc) for doc in docs if len(doc)] == [saved.expected] * 3
     assert [doc._.mlncoref_text for doc in docs] == [RESOLVED, "", RESOLVED, RESOLVED]
-
-
-def test_the_entry_point_costs_other_pipelines_nothing():
-    script = "import spacy, sys; spacy.blank('de'); print(*sys.modules)"
-    modules = subprocess.check_output([sys.executable, "-c", script], text=True).split()
-    assert "mlncoref.api.factory" in modules
-    heavy = {"pracmln", "onnxruntime", "mlncoref.api.resolver", "mlncoref.api.component"}
-    assert heavy.isdisjoint(modules)

@@ -78,8 +78,8 @@ def test_choosing_what_is_explained(command):
     assert heads() == heads("--sentence", 2) == ["Er", "seine"]
     assert heads("--kind", "possessive") == ["seine"]
     assert "text of 2 sentences" in command("explain", "-", "--sentence", 9).stdout
-    assert "weaker formulas" in command("explain", "-").stdout
-    assert "weaker formulas" not in command("explain", "-", "--all").stdout
+    assert "other formulas" in command("explain", "-").stdout
+    assert "other formulas" not in command("explain", "-", "--all").stdout
 
 
 def test_explain_goes_on_past_a_bad_file(command, tmp_path):

@@ -9,7 +9,8 @@ import pytest
 from render.built import built, with_many_reasons
 
 from mlncoref.errors import UsageError
-from mlncoref.render import explanation, formats
+from mlncoref.render import explanation, formats, reasons
+from mlncoref.results import Candidate
 
 STORY = "😀 {1 Der Lotse} sah {2 die Fähre}.\r\n\r\n{1 Er} hob {1 seine} Hand. {3 Es} regnete."
 
@@ -127,8 +128,21 @@ def test_a_brief_explanation_sums_the_weak_formulas_but_keeps_context_and_knowle
         "+0.400  knowledge(IsA): Lotse IsA Mensch",
         "+0.350  context: sum of 2 formulas",
         *(f"-{n / 10:.3f}  f{n}" for n in range(13, 21)),
-        "-6.550  13 weaker formulas",
+        "-6.550  13 other formulas",
         "p = 0.100  score -0.197  (no antecedent)",
+    ]
+
+
+def test_what_two_candidates_share_is_folded_first():
+    (decision,) = with_many_reasons(STORY).decisions
+    first = decision.candidates[0]
+    rival = Candidate(decision.rejected[0].mention, 0.1, first.reasons[-10:])
+    decision = replace(decision, candidates=(first, rival))
+    shown = reasons.folded(reasons.lines(first), first, decision)
+    assert [line.formula for line in shown] == [
+        *("recency", "knowledge", "context"),
+        *(f"f{n}" for n in range(5, 11)),
+        "14 other formulas",
     ]
 
 
