@@ -18,7 +18,7 @@ from mlncoref.mln.formula import (
     Template,
 )
 from mlncoref.mln.instance import HIDDEN, Instance
-from mlncoref.mln.library import MLN, Database, predicates
+from mlncoref.mln.library import MLN, MRF, Database, predicates
 
 _SIGNS = {"": False, "!": True, "*": 2}
 
@@ -28,6 +28,35 @@ class _Expanded(MLN):  # type: ignore[misc]
 
     def materialize(self, *databases: Any) -> "_Expanded":
         return self
+
+
+class _Truths(list[float | None]):
+    """The atoms' degrees of truth, readable as a dictionary by index."""
+
+    def get(self, index: int, default: None = None) -> float | None:
+        return self[index]
+
+
+class _Field(MRF):  # type: ignore[misc]
+    """pracmln sorts all variables and copies all evidence once for each atom. This one does not."""
+
+    @property
+    def variables(self) -> Any:
+        return self._variables.values()
+
+    def evidence_dicti(self) -> Any:
+        return self._evidence
+
+
+def field(mln: Any, database: Any) -> Any:
+    """As `mln.ground`, in linear time. It serves inference, which only reads the evidence."""
+    mrf = _Field(mln, database)
+    mrf._evidence = _Truths()
+    for predicate in mln.predicates:
+        for atom in predicate.groundatoms(mln, mrf.domains):
+            mrf.gndatom(atom.predname, *atom.args)
+    mrf.set_evidence(dict(database.evidence))
+    return mrf
 
 
 class Templates:

@@ -65,6 +65,7 @@ def _imported(module: str) -> Any:
 
 
 MLN: Any = _imported("mln.base").MLN
+MRF: Any = _imported("mln.mrf").MRF
 Database: Any = _imported("mln.database").Database
 predicates: Any = _imported("mln.mlnpreds")
 AbstractLearner: Any = _imported("mln.learning.common").AbstractLearner

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from mlncoref import progress
 from mlncoref.mln.atoms import THE_PRONOUN, candidate_names, evidence_atoms
-from mlncoref.mln.bridge import Templates, database
+from mlncoref.mln.bridge import Templates, database, field
 from mlncoref.mln.formula import FormulaSet, Key, Template
 from mlncoref.mln.instance import HIDDEN, Instance
 from mlncoref.mln.library import DCLL, EnumerationAsk
@@ -36,12 +36,12 @@ def _fired(formulas: FormulaSet, instance: Instance) -> list[tuple[Template, Key
     ]
 
 
-def _ground(mln: Any, formulas: FormulaSet, instance: Instance, answered: bool) -> Any:
+def _database(mln: Any, formulas: FormulaSet, instance: Instance, answered: bool) -> Any:
     named = [each for name, each in formulas.declared.items() if mln.predicate(name)]
     atoms = list(evidence_atoms(instance, named))
     if answered:
         atoms.append((HIDDEN, (THE_PRONOUN, candidate_names(instance)[instance.answer or 0]), 1))
-    return mln.ground(database(mln, instance, atoms))
+    return database(mln, instance, atoms)
 
 
 class StockNetwork:
@@ -62,7 +62,7 @@ class StockNetwork:
             for template, key in _fired(self.formulas, instance)
             if key in tables[template.name]
         )
-        mrf = _ground(mln, self.formulas, instance, answered=False)
+        mrf = field(mln, _database(mln, self.formulas, instance, answered=False))
         with _LOCK:
             state = random.getstate()
             random.seed(0)  # it shuffles the formulas, which would change the last digits
@@ -103,7 +103,8 @@ class StockLikelihood:
             ]
             if not fired:
                 continue
-            mrf = _ground(templates.expand(fired), base.formulas, instance, answered=True)
+            mln = templates.expand(fired)
+            mrf = mln.ground(_database(mln, base.formulas, instance, answered=True))
             learner = DCLL(mrf, qpreds=[HIDDEN])
             learner._prepare()
             own = np.array([places.get((template.name, key), -1) for template, key, _ in fired])

@@ -148,18 +148,25 @@ def markdown(report: Report) -> str:
     return "\n\n".join(parts) + "\n"
 
 
+def _narrowed(listed: Table) -> Table:
+    """A comparison without its two columns of support, to fit the width of a page."""
+    kept = [at for at in range(len(listed.columns)) if at - listed.labels not in (2, 5)]
+    header, *rows = ([row[at] for at in kept] for row in (listed.columns, *listed.rows))
+    return replace(listed, columns=header, rows=rows)
+
+
 def latex(report: Report) -> str:
-    """Floats that need no package. Each caption names the model, since tables travel alone."""
+    """Floats for `\\input`. Each caption names the model, since tables travel alone."""
     parts = ["\n".join(f"% {line}" for line in (*report.heading(), report.legend()))]
-    for sheet, listed in _tables(report):
-        title = listed.title.rstrip(".")
+    for sheet, whole in _tables(report):
+        listed = _narrowed(whole) if report.compares else whole
         note = f"Model {report.title}. {STAR} {listed.note}"
         for start in range(0, len(listed.rows), LATEX_ROWS):
+            title = listed.title.rstrip(".") + " (continued)" * (start > 0)
             rows = listed.rows[start : start + LATEX_ROWS]
-            page = replace(listed, title=title + " (continued)" * (start > 0), rows=rows, note=note)
-            parts.append(
-                f"% {one_line(sheet.template.text)}\n{as_latex(_grouped(page, sheet.groups))}"
-            )
+            page = _grouped(replace(listed, title=title, rows=rows, note=note), sheet.groups)
+            body = as_latex(page).replace(r"\centering", r"\centering\footnotesize", 1)
+            parts.append(f"% {one_line(sheet.template.text)}\n{body}")
             if len(parts) % 10 == 0:  # LaTeX has room for only so many waiting floats
                 parts[-1] += "\n\\clearpage"
     return "\n\n".join(parts) + "\n"

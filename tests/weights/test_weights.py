@@ -179,6 +179,8 @@ def test_latex_escapes_values_and_splits_long_tables():
     assert r"pronoun \& 100\%. Model mine." in text
     assert r"\input" not in text
     assert text.count(r"\caption{words") == 3
+    compared = weights("mine", "--compare", "other", "--format", "latex")
+    assert "PPER & PER & +0.500 & 0.030 & +0.250 & 0.040 & +0.250 & 0.050 &" in compared
 
 
 def test_a_comparison_pairs_templates_that_say_the_same():

@@ -1,0 +1,54 @@
+"""CPU time of learning and inference: `python benchmarks/learning.py droc modern`.
+
+The corpora are looked for under MLNCOREF_DATA. Parsing and collecting evidence are not timed.
+"""
+
+import os
+import sys
+import time
+from collections.abc import Callable
+from typing import TypeVar
+
+T = TypeVar("T")
+
+STOCK_LEARNS, STOCK_INFERS = 200, 40  # stock pracmln gets only so many pronouns
+
+
+def timed(work: Callable[[], T]) -> tuple[T, float]:
+    start = time.process_time()
+    return work(), time.process_time() - start
+
+
+def main(corpora: list[str]) -> None:
+    from mlncoref.corpora.named import load_corpus
+    from mlncoref.formulas.files import load_formulas
+    from mlncoref.mln.learning import learn
+    from mlncoref.mln.stock import StockNetwork
+    from mlncoref.parsing.annotation import parsed
+    from mlncoref.parsing.parser import Parser
+    from mlncoref.training.collect import collect
+    from mlncoref.training.trainer import PRIOR_STDEV
+
+    formulas, parser = load_formulas(["german"]), Parser()
+    documents = [each for name in corpora for each in parsed(load_corpus(name), "spacy", parser)]
+    instances = [each for document in documents for each in collect(document, formulas)]
+    pronouns = [each for each in instances if "has_pos" in each.pronoun]
+    print(f"{len(instances):,} instances, {len(pronouns):,} of them third-person pronouns")
+
+    network, seconds = timed(lambda: learn(formulas, instances, prior_stdev=PRIOR_STDEV))
+    print(f"Learning {network.size:,} weights with their errors: {seconds:.1f} s")
+
+    few = pronouns[:: max(len(pronouns) // STOCK_LEARNS, 1)][:STOCK_LEARNS]
+    _, compiled = timed(lambda: learn(formulas, few))
+    _, stock = timed(lambda: learn(formulas, few, engine="pracmln"))
+    print(f"Learning from {len(few)} pronouns: {compiled:.2f} s, stock {stock / compiled:.0f} x")
+
+    few, engine = few[:STOCK_INFERS], StockNetwork(network)
+    compiled = timed(lambda: list(map(network.probabilities, pronouns)))[1] / len(pronouns)
+    stock = timed(lambda: list(map(engine.probabilities, few)))[1] / len(few)
+    print(f"Inferring one pronoun: {compiled * 1e6:.0f} µs, stock {stock / compiled:,.0f} x")
+
+
+if __name__ == "__main__":
+    os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"
+    main(sys.argv[1:] or ["modern"])
