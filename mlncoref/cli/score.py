@@ -63,8 +63,10 @@ def command(
         return [tally.count(align(*pair, settings)) for pair in zip(wanted, given, strict=True)]
 
     counted = tallies(response)
-    fields = signature.fields(wanted, settings, **more)
-    figures = scores.everything(counted) | {"signature": signature.line(fields), "settings": fields}
+    corefud = all("conllu" in document.source for document in wanted)
+    fields = signature.fields(wanted, settings, **more, blanc="corefud" if corefud else "conll")
+    figures = scores.everything(counted, corefud=corefud)
+    figures |= {"signature": signature.line(fields), "settings": fields}
     tables = [scores.metric_table(figures), scores.pronoun_table(figures["pronouns"])]
     tables += scores.breakdown_tables(figures)
     if against:

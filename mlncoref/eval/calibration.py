@@ -24,12 +24,15 @@ class Bin(NamedTuple):
 def answers(
     gold: Sequence[Document], results: Sequence[Result], lemmas: Collection[str] = ()
 ) -> list[Answer]:
-    """The decisions on pronouns that the corpus judges, "no antecedent" included."""
+    """The decisions on pronouns that the corpus judges, "no antecedent" included.
+
+    A pronoun without a candidate is left out: no weight bears on its probability.
+    """
     found = []
     for key, result in zip(map(Gold, gold), results, strict=True):
         for decision in result.decisions:
             wanted = not lemmas or key.markable(decision.mention).lemma in lemmas
-            if decision.mention.is_pronoun and wanted:
+            if decision.mention.is_pronoun and wanted and len(decision.candidates) > 1:
                 right = key.is_right(decision)
                 found += [] if right is None else [(decision.probability, right)]
     return found
@@ -45,6 +48,15 @@ def bins(given: Iterable[Answer]) -> list[Bin]:
         for group in groups
         if group
     ]
+
+
+def pooled(filled: Iterable[Bin]) -> list[Bin]:
+    """The bins of several corpora as those of one."""
+    return bins(
+        (each.probability, n < round(each.accuracy * each.decisions))
+        for each in filled
+        for n in range(each.decisions)
+    )
 
 
 def expected_error(filled: Sequence[Bin]) -> float | None:

@@ -12,6 +12,7 @@ from mlncoref.document import Document
 from mlncoref.errors import UsageError
 from mlncoref.eval import alignment, baselines, calibration, causes, consistency, pronouns, tally
 from mlncoref.eval.resampling import SEED
+from mlncoref.eval.words import THIRD_PERSON
 from mlncoref.incremental import engine, outcome
 from mlncoref.incremental.question import Scorer
 
@@ -47,6 +48,7 @@ class Findings:
     tallies: dict[str, list[tally.Tally]] = field(default_factory=lambda: defaultdict(list))
     cases: list[causes.Case] = field(default_factory=list)
     answers: list[calibration.Answer] = field(default_factory=list)
+    third_person_answers: list[calibration.Answer] = field(default_factory=list)
     chains: dict[str, list[consistency.Consistency]] = field(
         default_factory=lambda: defaultdict(list)
     )
@@ -119,6 +121,7 @@ def run(
             if name == MODEL:
                 found.cases += causes.cases(gold, result, aligned)
                 found.answers += calibration.answers([gold], [result])
+                found.third_person_answers += calibration.answers([gold], [result], THIRD_PERSON)
             if checker and name in (MODEL, PAIRWISE):
                 found.chains[name].append(checker.count(response.chains or ()))
         if checker:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from mlncoref.document import Document
-from mlncoref.eval.words import NOUN_TAGS, PREPOSITION_TAGS, tag
+from mlncoref.eval.words import NOUN_TAGS, PREPOSITION_TAGS, opens_clause, tag
 
 # Labels that tie the parts of a name or a close apposition together, in all three schemes.
 _SAME_REFERENT = frozenset({"pnc", "nk", "app", "flat", "flat:name"})
@@ -50,8 +50,8 @@ def by_words(document: Document, words: Sequence[int]) -> int:
             break
         if pos.startswith("$"):
             continue
-        # A capital letter at the start may be that of an adjective or a quantifier.
-        is_doubtful = head == words[0] and not token.tag and pos == "XY"
+        # A capital letter at the start of a sentence may be that of an adjective or a quantifier.
+        is_doubtful = head == words[0] and pos == "XY" and opens_clause(document, words[0])
         if head_is_noun and pos not in NOUN_TAGS and not is_doubtful:
             if not in_attribute:
                 break

@@ -124,7 +124,15 @@ def non_links(key: Partition, response: Partition) -> Counts:
 
 def blanc(linked: Counts, unlinked: Counts) -> Score:
     """The mean over the two kinds of pair, or over the one kind that the key has."""
-    parts = [counts.score for counts in (linked, unlinked) if counts.wanted]
+    return mean([counts.score for counts in (linked, unlinked) if counts.wanted])
+
+
+def corefud_blanc(linked: Counts, unlinked: Counts) -> Score:
+    """As the CorefUD scorer has it: a kind of pair counts if key or response has it."""
+    return mean([counts.score for counts in (linked, unlinked) if counts.wanted or counts.given])
+
+
+def mean(parts: Sequence[Score]) -> Score:
     return Score(*(share(sum(part[i] for part in parts), len(parts)) for i in range(3)))
 
 

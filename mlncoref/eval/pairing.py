@@ -25,6 +25,7 @@ def line_up(
     for wanted, given in zip(key, ordered, strict=True):
         _check_length(wanted, given, path)
     _warn_of_forms(key, ordered, path)
+    _warn_of_repeats(ordered, path)
     return ordered
 
 
@@ -122,6 +123,17 @@ def _warn_of_forms(key: Sequence[Document], response: Sequence[Document], path: 
             f"{path}: {len(others)} word forms differ from the key's, first in document "
             f"{others[0][0].key!r} at {_contrast(*others[0])}. Tokens are matched by position."
         )
+
+
+def _warn_of_repeats(response: Sequence[Document], path: Path) -> None:
+    for document in response:
+        spans = Counter(span[:2] for chain in document.chains or () for span in chain)
+        if repeated := [span for span, times in spans.items() if times > 1]:
+            _warn(
+                f"{path}: the mention at {_place(document, repeated[0][0])} of document "
+                f"{document.key!r} is in several chains. Such a mention counts in the first only."
+            )
+            return
 
 
 def _warn(message: str) -> None:

@@ -29,17 +29,18 @@ def tables(found: Figures) -> list[Table]:
     made = [
         setting(found),
         *talk(found),
-        comparisons(found),
-        candidates(found),
-        gain_ratios(found),
-        ablation(found),
-        mention_pair(found),
+        *experiments(found),
         scores.metric_table(found, "Coreference, MLN"),
         reliability(found),
         error_causes(found),
         *error_lists(found),
     ]
     return [table for table in made if table.rows]
+
+
+def experiments(found: Figures) -> list[Table]:
+    makers = (comparisons, by_gender, candidates, gain_ratios, ablation, mention_pair)
+    return [make(found) for make in makers]
 
 
 def setting(found: Figures) -> Table:
@@ -120,6 +121,15 @@ def ablation(found: Figures) -> Table:
     return _difference_table(found, "Ablation", pairs, note)
 
 
+def by_gender(found: Figures) -> Table:
+    cells = [
+        percent(x["value"], x["interval"], "+")
+        for x in found["masculine_less_feminine_and_plural"].values()
+    ]
+    rows = [["er+sein less sie+ihr", *cells]] if cells else []
+    return Table("Masculine against feminine and plural, MLN", ["", "ARCS F1", "Success"], rows)
+
+
 def candidates(found: Figures) -> Table:
     quoted = found.get("published", {})
     rows = [
@@ -166,9 +176,14 @@ def mention_pair(found: Figures) -> Table:
 def reliability(found: Figures) -> Table:
     rows = [
         [percent(x["probability"]), percent(x["accuracy"]), str(x["decisions"])]
-        for x in found["calibration"]["bins"]
+        for x in found["calibration"]["all pronouns"]["bins"]
     ]
-    note = f"Expected calibration error: {found['calibration']['expected_error'] or 0:.3f}."
+    errors = (
+        f"{x['expected_error']:.3f} for {name}"
+        for name, x in found["calibration"].items()
+        if x["bins"]
+    )
+    note = f"Expected calibration error: {', '.join(errors)}."
     columns = ["Mean probability %", "Right %", "Decisions"]
     return Table("Calibration, MLN", columns, rows, note, 0)
 

@@ -56,9 +56,13 @@ def pronouns(tallies: Sequence[Tally], *, interval: bool = True) -> Figures:
     }
 
 
-def everything(tallies: Sequence[Tally]) -> Figures:
-    """Every metric, with ARCS and success broken down by part of speech and by lemma."""
-    found = {name: figures(MEASURES[name], tallies) for name in LABELS}
+def everything(tallies: Sequence[Tally], *, corefud: bool = False) -> Figures:
+    """Every metric, with ARCS and success broken down by part of speech and by lemma.
+
+    The two reference scorers differ on BLANC where the key has only links, or only non-links.
+    """
+    measures = MEASURES | ({"blanc": MEASURES["blanc_corefud"]} if corefud else {})
+    found = {name: figures(measures[name], tallies) for name in LABELS}
     found["arcs_anchor"] |= {
         name: figures(measure, tallies, interval=False) for name, measure in ANCHOR_PARTS.items()
     }

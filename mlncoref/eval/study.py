@@ -26,7 +26,6 @@ def figures(found: Findings) -> Figures:
     ladder = [name for name in (*BASELINES, MODEL) if name in tallies]
     pairs = [(MODEL, name) for name in tallies if name != MODEL]
     pairs += [(higher, lower) for lower, higher in pairwise(ladder[:-1])]
-    filled = calibration.bins(found.answers)
     result = scores.everything(model) | {
         "documents": len(found.documents),
         "tokens": sum(len(document.tokens) for document in found.documents),
@@ -41,8 +40,8 @@ def figures(found: Findings) -> Figures:
         "candidates": _candidates(found.cases),
         "causes": _causes(found.cases),
         "calibration": {
-            "expected_error": calibration.expected_error(filled),
-            "bins": [each._asdict() for each in filled],
+            "all pronouns": _calibration(found.answers),
+            scores.POOLED: _calibration(found.third_person_answers),
         },
     }
     if PAIRWISE in tallies:
@@ -58,6 +57,12 @@ def _system(tallies: Sequence[Tally]) -> Figures:
     return {"pronouns": scores.pronouns(tallies), "conll": conll}
 
 
+def _calibration(answers: Sequence[calibration.Answer]) -> Figures:
+    filled = calibration.bins(answers)
+    bins = [each._asdict() for each in filled]
+    return {"expected_error": calibration.expected_error(filled), "bins": bins}
+
+
 def _annotated(documents: Sequence[Document]) -> list[str]:
     """The columns of the talk's tables that lie within the corpus's scheme."""
     kinds = {kind for d in documents for kind in d.coverage.complete | d.coverage.partial}
@@ -69,6 +74,10 @@ def _annotated(documents: Sequence[Document]) -> list[str]:
 
 
 def _by_gender(tallies: Sequence[Tally]) -> Figures:
+    """Nothing, unless the key has anaphors of both groups."""
+    groups = (_MASCULINE, _FEMININE_OR_PLURAL)
+    if not all(any(by_mention("success", lemmas=lemmas).total(tallies)) for lemmas in groups):
+        return {}
     return {
         name: resampling.contrast(
             by_mention(variant, lemmas=_MASCULINE),

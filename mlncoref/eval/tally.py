@@ -73,8 +73,7 @@ def _of_chains(combine: Callable[..., Score], *names: str) -> Measure:
 
 
 def _mean(*counts: Counts) -> Score:
-    columns = zip(*(each.score for each in counts), strict=True)
-    return Score(*(sum(column) / len(counts) for column in columns))
+    return metrics.mean([each.score for each in counts])
 
 
 def _harmonic(first: Counts, second: Counts) -> Score:
@@ -102,6 +101,7 @@ def by_mention(variant: str, *, lemmas: Collection[str] = (), pos: str = "") -> 
 MEASURES = {
     **{name: _of_chains(_mean, name) for name in ("muc", "bcub", "ceafm", "ceafe", "lea")},
     "blanc": _of_chains(metrics.blanc, "links", "non_links"),
+    "blanc_corefud": _of_chains(metrics.corefud_blanc, "links", "non_links"),
     "conll": _of_chains(_mean, "muc", "bcub", "ceafe"),
     "mentions": _of_chains(_mean, "mentions"),
     "mor": _of_chains(_mean, "mor"),

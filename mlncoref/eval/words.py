@@ -59,7 +59,7 @@ def _is_mark(word: str) -> bool:
     return not any(character.isalnum() for character in word)
 
 
-def _opens_clause(document: Document, i: int) -> bool:
+def opens_clause(document: Document, i: int) -> bool:
     """Whether a capital letter at this token says nothing about the word."""
     if i == 0 or (_is_mark(before := document.tokens[i - 1].text) and before != ","):
         return True
@@ -113,7 +113,7 @@ def pronoun(document: Document, i: int) -> tuple[str, str]:
     """
     token, pos = document.tokens[i], tag(document, i)
     form = token.text.lower()
-    polite = form != token.text and not token.text.isupper() and not _opens_clause(document, i)
+    polite = form != token.text and not token.text.isupper() and not opens_clause(document, i)
     if form in _POSSESSIVE and (form not in _PERSONAL or pos == "PPOSAT"):
         lemma = _POSSESSIVE[form]
         return "PPOSAT", "Ihr" if polite and lemma == "ihr" else lemma

@@ -54,7 +54,7 @@ def test_the_installed_command_prints_tables_and_a_signature(key):
     done = run("score", key, key)
     assert (done.returncode, done.stderr) == (0, "")
     assert "CoNLL mean        100.0      100.0  100.0 [100.0, 100.0]" in done.stdout
-    assert "Signature: docs:2|match:head|singletons:no|heads:guessed|" in done.stdout
+    assert "Signature: blanc:conll|docs:2|match:head|singletons:no|heads:guessed|" in done.stdout
 
 
 @pytest.mark.parametrize(
