@@ -74,6 +74,8 @@ def test_without_its_brackets_the_text_is_the_input():
         ("Wir halfen {1 den Arbeitern}. ", "{1 Sie} lachten.", "Die Arbeiter lachten."),
         ("Wir saßen auf {1 den Stühlen}. ", "{1 Sie} knarrten.", "Die Stühle knarrten."),
         ("Wir saßen vor {1 den Lampen}. ", "{1 Sie} brannten.", "Die Lampen brannten."),
+        ("Paul rief {1 seine kleine Tochter}. ", "{1 Sie} kam.", "Die kleine Tochter kam."),
+        ("{1 Ihr alter Hund} bellte. ", "Wir riefen {1 ihn}.", "Wir riefen den alten Hund."),
         (HENRIKE, "{1 Ihr} Schlüssel fehlte.", "Henrikes Schlüssel fehlte."),
         (HENRIKE, "{1 Sie} suchte {1 ihren} Schlüssel.", "Henrike suchte Henrikes Schlüssel."),
         (HENRIKE, "Wir kamen mit {1 ihrem} alten Auto.", "Wir kamen mit Henrikes altem Auto."),

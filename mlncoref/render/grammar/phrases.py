@@ -10,7 +10,7 @@ from mlncoref.results import Chain, Mention
 
 _BETWEEN = frozenset({"ADJA", "ADJD", "ADV", "CARD", "KON", "$,"})
 _CONTRACTED = {"m": "dem", "r": "der", "s": "das"}
-_MASCULINE_OR_NEUTER = re.compile("ein|(d|ein|dies|jen)em|(d|ein)es")
+_MASCULINE_OR_NEUTER = re.compile("(s?ein|ihr)(e[ms])?|de[ms]|(dies|jen)em")
 _PARTICLES = frozenset({"von", "van", "de", "der", "den", "zu", "di", "da", "del", "al", "ter"})
 _LONGEST_GENITIVE = 5
 _MENTIONS_TRIED = 20
@@ -189,7 +189,9 @@ def _noun_phrase(own: Sequence[Token]) -> NounPhrase | None:
             if determiner.endswith("es") and noun.case == "g" != case:
                 continue
             stem, ending = determiner.removesuffix(strong), weak
-        elif determiner == "ein" + mixed and slot != "p":
+        elif determiner in ("sein" + mixed, "ihr" + mixed) or (
+            determiner == "ein" + mixed and slot != "p"
+        ):
             stem, ending = "", weak if mixed else strong
             if not mixed and noun.text.endswith(strong) and declension.may_be_adjectival(noun.text):
                 return None
