@@ -4,7 +4,6 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from itertools import count
 from pathlib import PurePosixPath
 
 _UNSAFE = re.compile(r'[\x00-\x1f\x7f-\x9f/\\:*?"<>|\ud800-\udfff]|^[. ]|[. ]$')
@@ -21,16 +20,17 @@ class Names:
 
     def __init__(self, reserved: Iterable[str] = ()) -> None:
         self._taken = set(map(_folded, reserved))
+        self._numbers: dict[str, int] = {}  # the last one given, for each name wanted again
 
     def __contains__(self, name: str) -> bool:
         return _folded(name) in self._taken
 
     def take(self, stem: str, suffix: str) -> str:
         """`stem` with `suffix`, and with a number between them if that is taken."""
-        numbered = (
-            f"{stem}-{number}{suffix}" if number > 1 else stem + suffix for number in count(1)
-        )
-        name = next(name for name in numbered if name not in self)
+        name = wanted = stem + suffix
+        while name in self:
+            self._numbers[wanted] = self._numbers.get(wanted, 1) + 1
+            name = f"{stem}-{self._numbers[wanted]}{suffix}"
         self._taken.add(_folded(name))
         return name
 

@@ -9,7 +9,7 @@ MAX_BYTES = 200_000_000  # of one document's file or one jsonl line, unpacked
 MAX_CHARACTERS = 50_000_000  # of one document
 MAX_SENTENCE = 5_000  # words between two sentence marks or blank lines; tokens, where given
 MAX_WORD = 2_000  # characters without a space
-MAX_NESTING = 200  # levels of markup, JSON or brackets
+MAX_NESTING = 200  # levels of markup
 
 _LONG_WORD = re.compile(rf"(?<!\S)\S{{{MAX_WORD + 1}}}")
 # A stretch of that many words has at least twice as many characters.
