@@ -31,6 +31,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         for number, seed in enumerate(targets.seeds(target)):
             Path(folder, str(number)).write_bytes(seed)
+            targets.TARGETS[target](seed)  # loading spaCy's tokenizer would count as a slow input
         inputs = [folder] if all(argument.startswith("-") for argument in arguments) else []
         options = ["-max_len=8192", "-timeout=60", *arguments]
         atheris.Setup([sys.argv[0], *options, *inputs], targets.TARGETS[target])

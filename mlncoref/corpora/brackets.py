@@ -38,6 +38,7 @@ class Brackets:
             )
         for opens, chain, closes in _ITEM.findall(cell):
             if opens:
+                self._builder.announce(chain)
                 self._open[chain].append((token, line))
                 self._depth += 1
                 if self._depth > limits.NESTING:

@@ -64,6 +64,10 @@ class Builder:
         self.end_sentence()
         self.paragraphs.add(len(self.tokens))
 
+    def announce(self, chain: Hashable) -> None:
+        """Of two chains that start with the same span, the one announced first comes first."""
+        self.chains.setdefault(chain, {})
+
     def mention(self, chain: Hashable, start: int, end: int, head: int = -1) -> None:
         """Add a mention. A span that its chain already has counts once."""
         head = start if end == start + 1 else head

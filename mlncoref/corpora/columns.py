@@ -13,6 +13,9 @@ Rows = Sequence[Sequence[str]]
 
 COREFERENCE = re.compile(r"(?:[-_*]|[\d()|]*)\Z")
 _BLANK = frozenset({"", "_", "-", "--", "*"})
+_LETTER = re.compile("[A-Za-z]")
+_MANGLED = re.compile(r"[0-9]+(?:\.0|E\+)|(?:[^;,]*[;,]){4}")  # 1.0, or a row of a CSV file
+_QUOTED_CELL = re.compile(r'"(?:[^"\t]|"")+"(?:\t|\Z)')
 _TAG = re.compile(r"[A-Z$][A-Z$.,(]*\Z")
 _NAME = re.compile(r"\(([A-Za-z_]+)|\A[BI]-([A-Z]+)\Z|\A([A-Z]{3})\Z")
 _SCHEMES: dict[Scheme, frozenset[str]] = {
@@ -47,6 +50,16 @@ class Layout:
     def reaches_last(self, row: Sequence[str]) -> bool:
         """Whether the row's last cell is that of the last column. LitBank leaves it empty."""
         return len(row) > self.needed and len(row) >= self.width
+
+
+def unquoted(line: str) -> str:
+    """The line without the quotation marks that a spreadsheet puts around cells."""
+    if '\t""""' not in line and not _QUOTED_CELL.match(line):
+        return line
+    return "\t".join(
+        cell[1:-1].replace('""', '"') if _QUOTED_CELL.match(cell) else cell
+        for cell in line.split("\t")
+    )
 
 
 def split(line: str) -> list[str]:
@@ -96,11 +109,13 @@ def guess(lines: Sequence[str], columns: Columns = "gold") -> Layout:
     width = widths[-1] if even else 0
     if usual >= 4 and _numbered(rows, 2) and (_numbered(rows, 1) or not _numbered(rows, 0)):
         return _document_first(rows, widths[-1], width)
+    if _mostly(rows, 0, _MANGLED.match):
+        return Layout("conll", -1)
     if not _numbered(rows, 0):
         return Layout("conll", 2 if usual > 3 and _numbered(rows, 1) else 0, width=width)
     if usual >= 14:
         return _semeval(rows, columns, width)
-    if usual >= 8 and _numbered(rows, 6):
+    if usual >= 8 and _numbered(rows, 6) and _mostly(rows, 7, _LETTER.search, 0.5):
         tag = 4 if _values(rows, 4) else 3
         return Layout("parzu", 1, 2, tag, (5,), 6, 7, width=width)
     return Layout("conll", min(1, max(usual - 2, 0)), width=width)

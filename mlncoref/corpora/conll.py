@@ -14,7 +14,7 @@ from mlncoref.corpora.columns import Columns, Layout
 from mlncoref.corpora.sources import Source, quoted
 from mlncoref.document import Document, Scheme
 
-BEGIN = re.compile(r"\s*#\s*begin document\b[ \t]*(.*?)[ \t]*\Z")
+BEGIN = re.compile(r"\s*#\s*begin document\b(.*)")
 END = re.compile(r"\s*#\s*end document\b")
 _TITLE = re.compile(r"\((.*)\)(?:;\s*(?:part\s+(\d{1,9}))?.*)?\Z")
 _NAME_ITEM = re.compile(r"\(([A-Za-z_]+)|\)")
@@ -35,17 +35,23 @@ class Original:
 
 def is_row(line: str) -> bool:
     """Whether the line holds a token. A `#` can be one, in a layout that starts with the form."""
-    return bool(line.strip(" \t\x1a\ufeff")) and (
-        not line.lstrip(" \ufeff").startswith("#") or line.startswith("#\t")
+    return bool(line.strip(" \t")) and (
+        not line.lstrip(" ").startswith("#") or line.startswith("#\t")
     )
 
 
 def read(source: Source, choice: Columns = "gold") -> Iterator[Document]:
     """The documents of a file. `choice` picks between SemEval's two sets of columns."""
-    lines = [line.removeprefix("\ufeff") for line in source.lines()]
-    marked = any(map(BEGIN.match, lines))
+    lines = list(map(columns.unquoted, source.lines()))
+    marked = any(BEGIN.match(line) or END.match(line) for line in lines if "#" in line)
     blocks = list(_blocks(source, lines)) if marked else [("", 0, len(lines))]
     layouts = _layouts([lines[start:end] for _, start, end in blocks], choice)
+    if any(layout.form < 0 for layout in layouts):
+        raise source.error(
+            "its columns cannot be told apart. Separate them with tabs, and number the words "
+            "with plain digits.",
+            next(n for n, line in enumerate(lines, 1) if is_row(line)),
+        )
     if missing := sorted({layer for layout in layouts for layer in layout.fallbacks}):
         source.warn(f"the {choice} columns have no {', '.join(missing)}; the others are used.")
     for (title, start, end), layout in zip(blocks, layouts, strict=True):
@@ -98,6 +104,7 @@ def _blocks(source: Source, lines: list[str]) -> Iterator[tuple[str, int, int]]:
 
 def key_of(title: str) -> str:
     """The name; and the part, as e2e-coref joins it on, unless it is the first."""
+    title = title.strip()
     found = _TITLE.match(title)
     if not found:
         return title

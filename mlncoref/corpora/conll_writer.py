@@ -36,7 +36,7 @@ def _kept(original: Original, cells: Iterator[str]) -> Iterator[str]:
                 row = row[:-1]
             yield "\t".join([*row, *["_"] * (layout.width - 1 - len(row)), next(cells) or empty])
         else:
-            yield line.strip(" \t\x1a")
+            yield line.strip(" \t")
 
 
 def _rows(document: Document, cells: Iterator[str]) -> Iterator[str]:

@@ -37,7 +37,9 @@ def cells_of(line: str) -> list[str]:
 
 
 def read(source: Source) -> Iterator[Document]:
-    lines = [line.lstrip("\ufeff ") if line.strip(" \t\x1a") else "" for line in source.lines()]
+    lines = [
+        columns.unquoted(line).lstrip(" ") if line.strip(" \t") else "" for line in source.lines()
+    ]
     annotated = any(
         DECLARATION.match(line) or "\tEntity=" in line or "|Entity=" in line for line in lines
     )

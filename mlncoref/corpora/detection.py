@@ -15,7 +15,7 @@ _XML = {
     "exportxml1": re.compile(r"<sentence [^>]*origin=[^>]*>\s*<(?:node|word) "),
 }
 _FIRST_LINE = {
-    "webanno": re.compile(r"\"?#FORMAT=WebAnno TSV"),
+    "webanno": re.compile(r"#FORMAT=WebAnno TSV"),
     "inline": re.compile(r"# ?mlncoref inline [0-9]"),
     "jsonl": re.compile(r"(?:\[\s*)?\{\s*\""),
     "i2b2": re.compile(r"c=\".*\" [0-9]+:[0-9]+ [0-9]+:[0-9]+\|\|.*t=\"coref"),
@@ -33,6 +33,7 @@ def format_of(head: bytes, encoding: str | None = None) -> str | None:
     text = text.replace("\r\n", "\n").replace("\r", "\n").lstrip(" \t\n\ufeff")
     if text.startswith("<"):
         return next((name for name, sign in _XML.items() if sign.search(text)), None)
+    text = "\n".join(map(columns.unquoted, text.split("\n")))
     for name, sign in _FIRST_LINE.items():
         if sign.match(text[:4096]):
             return name

@@ -11,7 +11,7 @@ from mlncoref.corpora.sources import quoted
 from mlncoref.document import Document, Span
 
 FIELDS = "eid-etype-head-other"
-_ITEM = re.compile(r"\(([^()]+)(\)?)|([^()]+)\)")
+_ITEM = re.compile(r"\(([^()]+)(\)?)|(?<![^()])([^()]++)\)")
 _PART = re.compile(r"(.*)\[([0-9]{1,4})/([0-9]{1,4})\]\Z")
 
 
@@ -45,6 +45,7 @@ class Entities:
                 given = dict(zip(fields, opening.split("-"), strict=False))
                 name = given.get("eid") or given.get("GRP") or opening.partition("-")[0]
                 self._open[name].append(_Opened(len(self._tokens) - 1, given.get("head", ""), line))
+                self._builder.announce(name.partition("[")[0])
                 self._depth += 1
                 if self._depth > limits.NESTING:
                     raise error(f"over {limits.NESTING} mentions are open. Close them.", line)

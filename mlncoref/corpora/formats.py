@@ -6,7 +6,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
 
-from mlncoref.corpora import detection, sources
+from mlncoref.corpora import detection, jsonl, sources
 from mlncoref.corpora.columns import Columns
 from mlncoref.corpora.sources import Source
 from mlncoref.document import Document
@@ -61,10 +61,17 @@ def read(
     *,
     columns: Columns = "gold",
     encoding: str | None = None,
+    wordless: bool = False,
 ) -> Iterator[Document]:
-    """The documents of a file, folder or archive. Files that are no corpus are passed over."""
+    """The documents of a file, folder or archive. Files that are no corpus are passed over.
+
+    With `wordless`, a jsonl file may give chains alone. Its documents then have no tokens.
+    """
     for source, found in corpus_files(path, format_name, encoding):
-        yield from read_source(source, found, columns)
+        if wordless and found == "jsonl" and not jsonl.has_words(source):
+            yield from jsonl.read_wordless(source)
+        else:
+            yield from read_source(source, found, columns)
 
 
 def read_bytes(
@@ -98,7 +105,9 @@ def corpus_files(
         if name and format_name in (None, name):
             found.append((_among(source, files) if name == "i2b2" else source, name))
     if not found:
-        if len(files) == 1 and files[0].head():
+        if len(files) == 1 and not files[0].head().strip():
+            raise files[0].error("is empty. Get a complete copy.")
+        if len(files) == 1:
             files[0].text()  # which says so if the file is binary
         raise _no_corpus(str(path), format_name)
     return [entry for entry in found if entry[1] not in _OLDER] or found

@@ -23,7 +23,7 @@ _MARK = re.compile(r"\\(.)|(\[)|\]([0-9]{0,9})")
 def read(source: Source) -> Iterator[Document]:
     builder = None
     for number, line in enumerate(source.lines(), 1):
-        line = line.lstrip("\ufeff").strip()
+        line = line.strip()
         if found := FIRST_LINE.match(line):
             if int(found[1]) > VERSION:
                 raise source.error("is in a newer inline format. Upgrade mlncoref.", number)

@@ -2,6 +2,7 @@
 
 import io
 import json
+import math
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
@@ -53,13 +54,34 @@ def read(source: Source) -> Iterator[Document]:
             yield _from_tokens(row, row.content)
 
 
+def has_words(source: Source) -> bool:
+    return bool(re.search(r'"(?:sentences|text)"\s*:', source.text()))
+
+
+def read_wordless(source: Source) -> Iterator[Document]:
+    """A system's output that has `doc_key` and `clusters` alone: chains without tokens."""
+    for number, line in enumerate(source.lines(), 1):
+        if not line.strip():
+            continue
+        try:
+            fields = json.loads(line)
+        except (ValueError, RecursionError):
+            fields = None
+        if not isinstance(fields, dict) or "doc_key" not in fields:
+            raise source.error('is no JSON object with a "doc_key". Write one a line.', number)
+        document = Document(str(fields["doc_key"]), "", (), ())
+        row = Row(document.key, f"{source.label}, line {number}", document, fields)
+        pairs = _pairs(row, "clusters", None, inclusive=True)
+        yield _with_chains(document, pairs, _heads(fields))
+
+
 def _is_list(value: object, kind: type, size: int | None = None) -> TypeGuard[list[Any]]:
     if not isinstance(value, list) or size not in (None, len(value)):
         return False
     return all(type(item) is kind for item in value)
 
 
-def _pairs(row: Row, name: str, size: int, inclusive: bool) -> Pairs | None:
+def _pairs(row: Row, name: str, size: int | None, inclusive: bool) -> Pairs | None:
     """The clusters as stretches without their ends."""
     clusters = row.fields.get(name) or row.fields.get(f"predicted_{name}", row.fields.get(name))
     if clusters is None:
@@ -68,12 +90,13 @@ def _pairs(row: Row, name: str, size: int, inclusive: bool) -> Pairs | None:
         raise InputError(
             f'{row.place}: "{name}" is not a list of chains. Write [[[0, 1], [4, 4]]].'
         )
+    most = math.inf if size is None else size
     for pair in (pair for cluster in clusters for pair in cluster):
-        if not _is_list(pair, int, 2) or not 0 <= pair[0] < pair[1] + inclusive <= size:
+        if not _is_list(pair, int, 2) or not 0 <= pair[0] < pair[1] + inclusive <= most:
             unit = "tokens, with the last one included" if inclusive else "characters"
             raise InputError(
                 f'{row.place}: {quoted(json.dumps(pair))} in "{name}" is no stretch of the '
-                f"document. Count from 0 through all its {size:,} {unit}."
+                f"document. Count from 0 through all its {f'{size:,} ' if size else ''}{unit}."
             )
     return [[(start, end + inclusive) for start, end in cluster] for cluster in clusters]
 
@@ -203,7 +226,7 @@ def write(document: Document) -> str:
     tokens = document.tokens
     fields = {"doc_key": document.key, **kept.fields}
     fields["sentences"] = document.words
-    if document.text != " ".join(token.text for token in tokens):
+    if tokens and document.text != " ".join(token.text for token in tokens):
         fields["text"] = document.text
     if document.chains is not None and document.chains != kept.chains:
         chains = document.chains

@@ -57,8 +57,10 @@ def locate(name: str, path: str | Path | None = None) -> Path:
     raise InputError(f"{corpus.title} was not found {where}. {_how_to_get(corpus)}")
 
 
-def _preference(path: Path) -> tuple[bool, bool]:
-    return not path.is_dir(), "exportxml-v2" not in path.name.lower()
+def _preference(path: Path) -> list[bool]:
+    """A folder first, then the exports of TüBa-D/Z that have the most layers."""
+    exports = ("exportxml-v2", "conll2010", "conll2011")
+    return [not path.is_dir(), *(export not in path.name.lower() for export in exports)]
 
 
 def _how_to_get(corpus: Corpus) -> str:
@@ -119,6 +121,8 @@ def load_splits(
             remedy = "Use the ExportXMLv2, CoNLL-2011 or CoNLL-2010 file: the others have none."
         raise InputError(f"{place}: has no coreference annotation. {remedy}")
     entries = [entry for entry in entries if entry.document.chains is not None]
+    if corpus.name in ("tuebadz", "semeval2010"):
+        _refuse_repeats(entries, place)
     rule = (
         splits.listed(sources.walk(place), corpus.split) if corpus.name == "gum" else corpus.split
     )
@@ -128,6 +132,17 @@ def load_splits(
         parts["all"].append(entry.document)
     _report(corpus, parts, any(splits.named_in(entry.file) for entry in entries))
     return parts
+
+
+def _refuse_repeats(entries: list[splits.Entry], place: Path) -> None:
+    """Two releases in one folder would put the test articles among those for training."""
+    files: dict[str, str] = {}
+    for document, file in entries:
+        if files.setdefault(document.key, file) != file:
+            raise InputError(
+                f"{place}: {files[document.key].lstrip('/')} and {file.lstrip('/')} both hold "
+                f"{document.key}. Name one file, or a folder with one copy, with --path."
+            )
 
 
 def _files(corpus: Corpus, place: Path) -> list[tuple[Source, str]]:

@@ -5,6 +5,7 @@ import io
 import lzma
 import os
 import posixpath
+import re
 import tarfile
 import unicodedata
 import warnings
@@ -22,6 +23,7 @@ from mlncoref.errors import InputError, MlncorefWarning
 from mlncoref.text.decoding import decode, read_all
 
 ARCHIVE_ENDINGS = (".zip", ".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz")
+_LITTER = re.compile("[\x00-\x08\x0e-\x1f\ufeff]")
 _CHUNK = 1 << 20
 _HELD_BYTES = 256 << 20  # of a tar archive's members, which are slow to reach out of order
 _DAMAGE = (
@@ -104,8 +106,8 @@ class Source:
         return decode(b"".join(self.chunks()), self.label, self.encoding).text
 
     def lines(self) -> list[str]:
-        """The lines. Unlike `str.splitlines`, only CR and LF end one."""
-        return self.text().replace("\r\n", "\n").replace("\r", "\n").split("\n")
+        """The lines, without control characters and byte-order marks. Only CR and LF end one."""
+        return _LITTER.sub("", self.text()).replace("\r\n", "\n").replace("\r", "\n").split("\n")
 
     def error(self, message: str, line: int | None = None) -> InputError:
         """An error that names this file, to be raised."""
@@ -207,7 +209,7 @@ def _zip_members(source: Source) -> _Members:
     with source.open() as stream, zipfile.ZipFile(stream) as archive:
         room = _HELD_BYTES
         for entry in archive.infolist():
-            if entry.is_dir():
+            if not entry.filename or entry.is_dir():
                 continue
             if entry.file_size <= min(room, _CHUNK):
                 room -= entry.file_size

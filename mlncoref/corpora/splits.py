@@ -29,7 +29,8 @@ def _hashed(key: str) -> int:
 
 def every_tenth(entries: Sequence[Entry]) -> list[str]:
     """About a tenth is dev. A document keeps its split when others are added."""
-    return ["train" if _hashed(entry.document.key) % 10 else "dev" for entry in entries]
+    found = ["train" if _hashed(entry.document.key) % 10 else "dev" for entry in entries]
+    return found if "train" in found else ["train"] * len(found)
 
 
 def by_hash(dev: float, test: float) -> Rule:

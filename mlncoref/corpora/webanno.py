@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from mlncoref.corpora import features
+from mlncoref.corpora import columns, features
 from mlncoref.corpora.builder import Builder
 from mlncoref.corpora.sources import Source, quoted
 from mlncoref.document import Document
@@ -75,7 +75,7 @@ def _value(cells: list[str], column: int) -> tuple[str, str]:
 
 
 def read(source: Source) -> Iterator[Document]:
-    lines = tuple(line.lstrip("\ufeff") for line in source.lines())
+    lines = tuple(map(columns.unquoted, source.lines()))
     if not _VERSION.match(next(filter(str.strip, lines), "")):
         raise source.error("is not WebAnno TSV 3. Export it as 'WebAnno TSV v3.x'.", 1)
     layers = layers_of(lines)
@@ -118,7 +118,7 @@ def _rows(
     source: Source, lines: tuple[str, ...], width: int
 ) -> Iterator[tuple[int, re.Match[str], list[str]]]:
     for number, line in enumerate(lines, 1):
-        if line.startswith("#") or not line.strip(" \t\x1a"):
+        if line.startswith("#") or not line.strip(" \t"):
             continue
         found, cells = ROW.match(line), [cell.strip(" ") for cell in line.split("\t")]
         if not found or len(cells) < width or not (cells[2] or found[3]):

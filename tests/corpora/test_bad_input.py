@@ -31,6 +31,8 @@ def refusal(path):
         ("story.conll", "\t1)\n", "\t-\n", r"line 5: '\(1' opens a mention that is never"),
         ("story.conll", "\t(1)\n", "\t(1)?\n", "line 9: .*not coreference brackets"),
         ("story.conll", "\tglänzt\tVVFIN\t*\tglänzen\t-\t-\tUte\t*\t-", "", "line 10: .*lacks"),
+        ("story.corzu", "\n\n", "\n#end document\n", "line 1: a row stands outside"),
+        ("story.conll", "\t", ";", "line 2: its columns cannot be told apart"),
         ("story.corzu", "\t3\tobja", "\t9\tobja", "line 5: the head '9' is no word"),
         ("story.conllu", "Entity=e1)\n", "_\n", r"line 5: '\(e1' opens"),
         ("story.conllu", "(e1-person-1\n", "e1\n", "line 5: Entity='e1' is ill-formed"),
@@ -60,7 +62,8 @@ def test_the_fault_and_its_place_are_named(name, old, new, message, tmp_path):
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
-        ("empty.conll", b"", "no corpus in a known format"),
+        ("empty.conll", b"", "is empty"),
+        ("a.txt", b"Er kam.", "no corpus in a known format"),
         ("picture.conll", b"\x89PNG\r\n\x1a\n" + bytes(range(256)), "not plain text"),
         ("cut.gz", gzip.compress(b"#begin document x\n" * 99)[:30], "cannot be read"),
         ("cut.zip", b"PK\x03\x04", "cannot be read"),

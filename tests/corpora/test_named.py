@@ -44,6 +44,19 @@ def test_tuebadz_is_found_and_its_xml_preferred(tmp_path, monkeypatch):
     assert keys(load_corpus("TüBa-D/Z")) == ["story"]
 
 
+def test_two_releases_in_one_folder_are_refused(tmp_path):
+    for release in (10, 11):
+        (tmp_path / f"tuebadz-{release}-conll2011.txt").write_text(articles(release))
+    with pytest.raises(InputError, match="both hold T1"):
+        load_corpus("tuebadz", tmp_path)
+
+
+def test_a_single_document_can_be_trained_on(tmp_path):
+    for number in range(30):
+        (tmp_path / "own.conll").write_text(articles(1).replace("T1", f"T{number}"))
+        assert keys(load_corpus("conll", tmp_path)) == [f"T{number}"]
+
+
 @pytest.mark.parametrize("data", [None, DATA])
 def test_without_tuebadz_the_error_says_what_to_do(data, monkeypatch):
     monkeypatch.setenv("MLNCOREF_DATA", str(data or ""))
@@ -53,7 +66,7 @@ def test_without_tuebadz_the_error_says_what_to_do(data, monkeypatch):
 
 def test_tuebadz_conllu_is_refused(tmp_path):
     (tmp_path / "t.txt").write_text("# newdoc id = T1\n1\tEr\ter\tPRON\tPPER\t_\t0\troot\t_\t_\n")
-    with pytest.raises(InputError, match="no coreference annotation. Use the ExportXMLv2"):
+    with pytest.raises(InputError, match=r"no coreference annotation\. Use the ExportXMLv2"):
         load_corpus("tuebadz", tmp_path / "t.txt")
 
 

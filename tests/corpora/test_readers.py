@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import re
 import shutil
 import zipfile
 
@@ -9,7 +10,7 @@ import pytest
 from support import ROOT
 
 from mlncoref.corpora import formats
-from mlncoref.errors import MlncorefWarning
+from mlncoref.errors import InputError, MlncorefWarning
 
 DATA = ROOT / "tests" / "corpora" / "data"
 WORDS = [["Jörg", "Lenz", "ölt", "seine", "Säge", "."], ["Sie", "glänzt", "."]]
@@ -79,6 +80,18 @@ def test_files_as_people_save_them(name, way, tmp_path):
 def test_spaces_for_tabs(name):
     document = one(text_of(name).replace("\t", "   "))
     assert (document.words, places(document)) == (WORDS, CHAINS)
+
+
+@pytest.mark.parametrize("name", ["story.conll", "story.corzu", "story.conllu", "story.tsv"])
+def test_cells_that_a_spreadsheet_has_quoted(name):
+    text = text_of(name).replace("\t.\t", '\t""""\t')
+    assert one(text).words[1] == ["Sie", "glänzt", '"']
+    document = one(re.sub(r"[^\t\n]+", r'"\g<0>"', text_of(name)))
+    assert (document.words, places(document)) == (WORDS, CHAINS)
+
+
+def test_control_characters_are_no_part_of_a_word():
+    assert one(text_of("story.conllu").replace("\tSie\t", "\tSie\0\t") + "\x1a").words == WORDS
 
 
 @pytest.mark.parametrize("name", ["story.conll2010", "story.corzu", "story.conllu", "story.xml"])
@@ -210,6 +223,19 @@ def test_jsonl_of_running_text():
     document = one(json.dumps({"text": text, "char_clusters": clusters}))
     assert (document.text, document.paragraphs) == (text, (0, 6))
     assert (document.words, places(document)) == (WORDS, CHAINS)
+
+
+def test_jsonl_of_chains_alone_is_read_on_request(tmp_path):
+    (tmp_path / "out.jsonl").write_text('{"doc_key": "a", "clusters": [[[7, 8], [2, 2]]]}\n')
+    [document] = formats.read(tmp_path / "out.jsonl", wordless=True)
+    assert (document.tokens, places(document)) == ((), [[(2, 3), (7, 9)]])
+    with pytest.raises(InputError, match="sentences"):
+        list(formats.read(tmp_path / "out.jsonl"))
+
+
+def test_a_span_in_two_chains_is_first_in_the_one_that_opens_first():
+    text = text_of("story.conll").replace("\t(0\n", "\t(0(5\n").replace("\t0)\n", "\t5)0)\n")
+    assert places(one(text))[:2] == [CHAINS[0], [(0, 2)]]
 
 
 def test_droc_speakers():

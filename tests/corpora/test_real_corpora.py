@@ -79,8 +79,13 @@ def test_the_tuebadz_excerpt():
     documents = list(formats.read(shared("formats/samples/exportxml-v2")))
     notes = ("nodes", "names", "expletive", "inherent_reflexive", "split_antecedent")
     found = {
-        d.key: (len(d.sentences), len(d.tokens), len(d.chains), sum(map(len, d.chains)))
-        + tuple(d.source["notes"].get(name, 0) for name in notes)
+        d.key: (
+            len(d.sentences),
+            len(d.tokens),
+            len(d.chains),
+            sum(map(len, d.chains)),
+            *(d.source["notes"].get(name, 0) for name in notes),
+        )
         for d in documents
     }
     assert found == {
