@@ -143,14 +143,14 @@ def scorer_table(models: Systems, peers: Systems) -> Table:
     rows = []
     for name, found in systems.items():
         shown = [key for key in SCORERS if key in found]
-        conll = found[shown[-1]]["conll"]
         cells = [" / ".join(f"{x:.1f}" for x in _scores(found[key])) for key in shown]
         cells += [NOTHING] * (len(SCORERS) - len(shown))
-        rows.append([name, *cells, percent(conll["f1"], conll["interval"])])
+        rows.append([name, *cells, " / ".join(percent(x["f1"]) for x in found["conll"].values())])
     note = (
         f"On the same files, mlncoref score and the outside scorer differ by at most "
         f"{_gap(systems, 'score', 'outside')}. mlncoref evaluate differs from the outside scorer "
         f"by at most {_gap(systems, 'evaluate', 'outside')}; once the relatives are taken out, by "
-        f"at most {_gap(systems, 'evaluate', 'pruned')}."
+        f"at most {_gap(systems, 'evaluate', 'pruned')}. The CoNLL F1 is by mlncoref score, with "
+        "heads and no singletons: first on all mentions, then without relatives and reflexives."
     )
-    return Table("PCC: success / F1", ["", *SCORERS.values(), "CoNLL F1, ours"], rows, note)
+    return Table("PCC: success / F1", ["", *SCORERS.values(), "CoNLL F1"], rows, note)

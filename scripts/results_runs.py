@@ -140,10 +140,12 @@ def _by_both_scorers(runner: Runner, output: Path) -> Figures:
         pruned.append(text | {"clusters": [[m for m in c if m not in relatives] for c in own]})
     response = runner.save("whole.jsonl", whole)
     ours = json.loads(runner.mlncoref("score --json", gold, response))
+    skipping = runner.mlncoref("score --json --skip relative --skip reflexive", gold, response)
     return {
         "outside": runner.outside(gold, response)["headline"],
         "pruned": runner.outside(gold, runner.save("pruned.jsonl", pruned))["headline"],
-        "score": {"pronouns": {POOLED: ours["pronouns"][POOLED]}, "conll": ours["conll"]},
+        "score": {"pronouns": {POOLED: ours["pronouns"][POOLED]}},
+        "conll": {"all": ours["conll"], "annotated": json.loads(skipping)["conll"]},
     }
 
 

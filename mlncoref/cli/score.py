@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from mlncoref.cli.reporting import chosen_style, refuse_overwriting, report_options, write
+from mlncoref.document import KINDS, Kind
 from mlncoref.eval.alignment import Match, Settings, align
 
 _FILE = click.Path(readable=False, path_type=Path)
@@ -22,12 +23,20 @@ _FILE = click.Path(readable=False, path_type=Path)
     help="Tag and parse the key with a German spaCy pipeline, such as de_core_news_md. "
     "Without this, heads and tags that the key lacks are guessed from the word forms.",
 )
+@click.option(
+    "--skip",
+    type=click.Choice(KINDS),
+    metavar="KIND",
+    multiple=True,
+    help=f"Leave a kind of mention out of both files: {', '.join(KINDS)}. May repeat.",
+)
 @report_options
 def command(
     key: Path,
     response: Path,
     against: Path | None,
     parser: str | None,
+    skip: tuple[Kind, ...],
     match: Match,
     singletons: bool,
     style: str | None,
@@ -49,7 +58,7 @@ def command(
     from mlncoref.corpora.formats import read
     from mlncoref.eval import pairing, scores, signature, tally
 
-    settings = Settings(match, singletons)
+    settings = Settings(match, singletons, frozenset(skip))
     wanted, more = list(read(key)), {}
     if parser:
         from mlncoref.parsing.cache import annotated
@@ -59,7 +68,7 @@ def command(
         wanted, more = annotated(wanted, pipeline), {"parser": pipeline.label}
 
     def tallies(path: Path) -> list[tally.Tally]:
-        given = pairing.line_up(wanted, list(read(path)), key, path)
+        given = pairing.line_up(wanted, list(read(path, wordless=True)), key, path)
         return [tally.count(align(*pair, settings)) for pair in zip(wanted, given, strict=True)]
 
     counted = tallies(response)

@@ -54,9 +54,10 @@ class Aligned:
 
 
 def gives_heads(document: Document) -> bool:
-    """Whether the file names the head of every mention."""
+    """Whether the file names the head of every mention. Mentions of one word do not show it."""
     spans = [span for chain in document.chains or () for span in chain]
-    return bool(spans) and all(span.head >= 0 for span in spans)
+    shows = "conllu" in document.source or any(span.end > span.start + 1 for span in spans)
+    return shows and all(span.head >= 0 for span in spans)
 
 
 class Reader:

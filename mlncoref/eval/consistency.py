@@ -27,16 +27,16 @@ class Checker:
         }
 
     def count(self, chains: Iterable[Iterable[Span]]) -> Consistency:
-        """A chain is inconsistent if a pronoun cannot agree with another in it, or with a name.
+        """A chain is inconsistent if a pronoun cannot agree with another in it, or a full name.
 
-        Common nouns are left out, since *der Konzern* and *die Firma* can be one entity. So is the
-        first part of a coordination, which has the same head as the whole.
+        Common nouns are left out, since *der Konzern* and *die Firma* can be one entity. So are
+        names of one word, whose gender is a guess, and a phrase that starts a coordination.
         """
         total = inconsistent = 0
         for chain in chains:
             members = [m for span in chain if (m := self._markables.get(self._head(span)))]
             pronouns = {m.readings for m in members if m.kind in _PRONOUNS}
-            names = {m.readings for m in members if m.kind == "name"}
+            names = {m.readings for m in members if m.kind == "name" and len(m.names) > 1}
             pairs = [*combinations(pronouns, 2), *((a, b) for a in pronouns for b in names)]
             total += bool(pronouns)
             inconsistent += any(not a & b for a, b in pairs)

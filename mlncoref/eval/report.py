@@ -20,7 +20,7 @@ NAMES = {
 }
 _PAIRED = (
     "In brackets: the 95% paired bootstrap interval over documents. "
-    "p: two-sided approximate randomisation, not corrected for the number of tests."
+    "p: two-sided randomisation test, not corrected for the number of tests."
 )
 
 
@@ -145,7 +145,7 @@ def candidates(found: Figures) -> Table:
 def gain_ratios(found: Figures) -> Table:
     """The features by their gain ratio for the first type of pronoun."""
     by_type = found.get("gain_ratios", {})
-    first = next(iter(by_type.values()), {})
+    first: dict[str, float] = next(iter(by_type.values()), {})
     rows = [
         [feature, *(f"{ratios[feature]:.4f}" for ratios in by_type.values())]
         for feature in sorted(first, key=first.__getitem__, reverse=True)
@@ -166,8 +166,9 @@ def mention_pair(found: Figures) -> Table:
         label = "Entity-mention" if name == MODEL else NAMES[name]
         rows.append([label, *figures, f"{counts['inconsistent']} of {counts['chains']}"])
     note = (
+        "Both use the weights learned for the entity-mention model. "
         "Inconsistent: of the chains with er, sie, sein or ihr, those in which one of them cannot "
-        "agree with another or with a name. Some are right, as in: das Mädchen, sein Hut, sie."
+        "agree with another or with a full name. Some are right, as in: das Mädchen, sein Hut, sie."
     )
     columns = ["", "ARCS F1", "Success", "CoNLL F1", "Inconsistent chains"]
     return Table("Entity-mention against mention-pair", columns, rows, note)

@@ -1,6 +1,7 @@
 """Intervals and a paired test, with the document as the unit that is drawn."""
 
 from collections.abc import Sequence
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +12,7 @@ from mlncoref.eval.tally import Measure, Tally
 SAMPLES = 1000
 SEED = 12345
 LEVEL = 0.95
+_EXHAUSTIVE = 10  # documents up to which the test is exact
 
 Array = NDArray[np.float64]
 Interval = tuple[float, float]
@@ -41,6 +43,17 @@ def _draws(documents: int) -> Array:
     return np.random.default_rng(SEED).multinomial(documents, chances, SAMPLES).astype(np.float64)
 
 
+def _swaps(documents: int) -> Array:
+    """In which documents two systems change places: every way if they are few, else a sample.
+
+    The way in which none does is always among them, so that p is never 0.
+    """
+    if documents <= _EXHAUSTIVE:
+        return np.array(list(product((0, 1), repeat=documents)), dtype=np.float64)
+    drawn = np.random.default_rng(SEED).integers(0, 2, (SAMPLES, documents))
+    return np.vstack([np.zeros(documents), drawn])
+
+
 def _f1(measure: Measure, sums: Array) -> Array:
     """The F1 of each row of sums; not a number where a sample holds nothing to measure."""
     return np.array([measure.score(row).f1 if any(row) else np.nan for row in sums.tolist()])
@@ -61,15 +74,15 @@ def interval(measure: Measure, tallies: Sequence[Tally]) -> Interval | None:
 
 
 def compare(measure: Measure, first: Sequence[Tally], second: Sequence[Tally]) -> Difference:
-    """Two systems on the same documents: a paired bootstrap, and approximate randomisation."""
+    """Two systems on the same documents: a paired bootstrap, and a randomisation test."""
     value = measure.of(first).f1 - measure.of(second).f1
     if len(first) < 2:
         return Difference(value, None, None)
     a, b, draws = _matrix(measure, first), _matrix(measure, second), _draws(len(first))
-    swapped = np.random.default_rng(SEED).integers(0, 2, draws.shape) @ (b - a)
+    swapped = _swaps(len(first)) @ (b - a)
     ours, theirs = _f1(measure, a.sum(0) + swapped), _f1(measure, b.sum(0) - swapped)
     by_chance = np.abs(np.nan_to_num(ours) - np.nan_to_num(theirs))
-    p = (np.count_nonzero(by_chance >= abs(value) - 1e-12) + 1) / (SAMPLES + 1)
+    p = np.mean(by_chance >= abs(value) - 1e-12)
     spread = _middle(_f1(measure, draws @ a) - _f1(measure, draws @ b))
     return Difference(value, spread, float(p))
 

@@ -154,6 +154,6 @@ def difference_table(found: Mapping[str, Figures], first: str, second: str) -> T
     ]
     note = (
         "In brackets: the 95% paired bootstrap interval over documents. "
-        "p: two-sided approximate randomisation, not corrected for the number of rows."
+        "p: two-sided randomisation test, not corrected for the number of rows."
     )
     return Table(f"{first} less {second}", ["", "Difference", "p"], rows, note)

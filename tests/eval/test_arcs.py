@@ -94,6 +94,17 @@ def test_a_person_linked_to_an_unannotated_thing_is_still_wrong():
     assert found == (0, [0, 1, 0, 0])
 
 
+def test_a_key_of_single_words_finds_a_name_by_its_parse():
+    words, tags = "Herr Roth sagte , er komme", "NN NE VVFIN $, PPER VVFIN"
+    text = tagged([words.split()], tags.split())
+    parse = zip(
+        text.tokens, [2, 0, 2, 2, 5, 2], ["sb", "nk", "ROOT", "punct", "sb", "oc"], strict=True
+    )
+    text = replace(text, tokens=tuple(t._replace(head=head, dep=dep) for t, head, dep in parse))
+    found = scored(chained(text, [[(1, 2, 1), (4, 5, 4)]]), chained(text, [[(0, 2), (4, 5)]]))
+    assert found["success"]["rate"] == 1
+
+
 def test_a_skipped_kind_counts_on_neither_side():
     pair = chained(TEXT, [[MAN, WHO, HE]]), chained(TEXT, [[MAN, HE]])
     assert scored(*pair)["muc"]["recall"] == 0.5

@@ -82,10 +82,10 @@ def test_a_pronoun_outside_the_scheme_is_neither_error_nor_answer(gold):
 
 def test_only_the_mention_pair_model_makes_her_a_man(gold):
     document = gold(
-        "Der Senator schwieg. [Anna Brandt]1 reiste nach Bonn. [Sie]1 hielt eine Rede. "
-        "Danach flog [Brandt]1 zurück. Er winkte."
+        "Der Senator schwieg. [Hillary Clinton]1 reiste nach Bonn. [Sie]1 hielt eine Rede. "
+        "Danach flog [Clinton]1 zurück. Er winkte."
     )
-    found = run(document, baselines.most_recent, **{experiment.PAIRWISE: experiment.mention_pair})
+    found = run(document, by_rule, **{experiment.PAIRWISE: experiment.mention_pair})
     counts = study.figures(found)["consistency"]
     inconsistent = {name: each["inconsistent"] for name, each in counts.items()}
     assert inconsistent == {"mln": 0, "mention-pair": 1, "gold": 0}

@@ -29,11 +29,17 @@ def test_a_sample_without_the_pronoun_is_no_failure():
     assert resampling.interval(SUCCESS, documents((3, 0), (0, 0), (0, 0))) == (1, 1)
 
 
-def test_the_paired_test_approaches_the_exact_p():
+def test_the_paired_test_is_exact_for_few_documents():
     found = resampling.compare(SUCCESS, documents(*[(3, 1)] * 4), documents(*[(2, 2)] * 4))
     assert found.value == 0.25
-    assert found.p == pytest.approx(2 / 16, abs=0.03)
+    assert found.p == 2 / 16
     assert found.sign == 0
+
+
+def test_the_sampled_test_approaches_the_sign_test():
+    first, second = [(1, 0)] * 9 + [(0, 1)] * 3, [(0, 1)] * 9 + [(1, 0)] * 3
+    found = resampling.compare(SUCCESS, documents(*first), documents(*second))
+    assert found.p == pytest.approx(2 * (1 + 12 + 66 + 220) / 2**12, abs=0.03)
 
 
 def test_a_small_steady_gain_is_found_although_the_intervals_overlap():

@@ -75,6 +75,14 @@ def test_singletons_count_only_on_request(key, tmp_path):
         assert found["bcub"]["precision"] == precision
 
 
+def test_a_kind_that_the_key_leaves_out_can_be_skipped(tmp_path):
+    text = {"sentences": [["Ida", "wäscht", "sich", "."], ["Sie", "singt", "."]]}
+    key = jsonl(tmp_path / "k.jsonl", text | {"clusters": [[[0, 0], [4, 4]]]})
+    response = jsonl(tmp_path / "r.jsonl", text | {"clusters": [[[0, 0], [2, 2], [4, 4]]]})
+    for flags, rate in (([], 0), (["--skip", "reflexive"], 1)):
+        assert json.loads(score(key, response, "--json", *flags).stdout)["success"]["rate"] == rate
+
+
 SHORT = [["Die", "Uhr", "tickt", "."], SENTENCES[1]]
 
 
