@@ -90,7 +90,7 @@ class StreamSink(_Joined):
 
     def _put(self, data: bytes) -> None:
         rest = memoryview(data)
-        with writing(self._name):
+        with writing(self._name, resumable=False):
             while rest:
                 rest = rest[self._stream.write(rest) or 0 :]
 

@@ -59,7 +59,11 @@ class Target:
 
 def plan(arguments: Sequence[str], output: str | None, form: Format) -> Target:
     """Find the inputs, and refuse an output that would overwrite one or cannot hold them all."""
+    if "" in (*arguments, output):  # as an unset variable of the shell leaves it
+        raise UsageError("A path is empty. Name a file or a folder, or write - for a stream.")
     if output is None or output == STDIN:
+        if sys.stdout is None:
+            raise UsageError("There is no stdout to write to. Name an output with -o.")
         target = Target(_not_stdout(find(arguments), arguments), form, "stream", None)
     else:
         with writing(output):

@@ -5,6 +5,7 @@ import gzip
 import hashlib
 import os
 import shutil
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -24,7 +25,7 @@ class BadPathError(OutputError):
 
 
 @contextmanager
-def writing(name: str | Path) -> Iterator[None]:
+def writing(name: str | Path, resumable: bool = True) -> Iterator[None]:
     """Turn a failure to write into an error that names the output. A closed pipe is none."""
     try:
         yield
@@ -33,10 +34,9 @@ def writing(name: str | Path) -> Iterator[None]:
     except OSError as error:
         cause = f"{name}: cannot be written ({error.strerror or error})."
         if error.errno in _OF_ONE_PATH:
-            raise BadPathError(f"{cause} Rename the input, or move what is in the way.") from error
-        raise OutputError(
-            f"{cause} Check the permissions and the free space, then run again with --resume."
-        ) from error
+            raise BadPathError(f"{cause} Move what is in the way, or change the name.") from error
+        then = ", then run again with --resume" if resumable else ""
+        raise OutputError(f"{cause} Check the permissions and the free space{then}.") from error
 
 
 class Draft:
@@ -123,5 +123,7 @@ class Workspace:
             self._draft.discard()
         self._done.close()
         if not (keep and self._done.records):
+            if sys.platform == "win32":  # where an open file cannot be deleted
+                self._lock.release()
             shutil.rmtree(self._folder, ignore_errors=True)
         self._lock.release()

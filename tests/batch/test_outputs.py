@@ -147,6 +147,14 @@ def test_odd_entries_in_a_folder(resolve):
     assert "in/broken.txt: cannot be read" in done.stderr and "in/pipe: is a pipe" in done.stderr
 
 
+def test_a_stdout_that_is_closed_or_full(resolve):
+    resolve.put({"a.txt": TEXT})
+    with start("a.txt", preexec_fn=lambda: os.close(1)) as process:
+        assert process.communicate()[1].endswith(b"Name an output with -o.\n")
+    if Path("/dev/full").exists():
+        assert resolve.refusal("a.txt", "-o", "/dev/full").endswith("and the free space.")
+
+
 def test_a_closed_pipe_ends_the_run_quietly(resolve):
     resolve.put({"a.jsonl": f'{{"text": "{TEXT}"}}\n' * 3000})
     with start("a.jsonl", "--format", "jsonl") as process:
@@ -159,6 +167,8 @@ def test_a_closed_pipe_ends_the_run_quietly(resolve):
     "arguments",
     [
         ("--resume",),
+        ("-o", ""),
+        ("",),
         ("--jobs", "0"),
         ("--jobs", "2", "--scheduler", "unused"),
         ("--format", "jsonl", "--substitute"),
