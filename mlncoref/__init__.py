@@ -23,6 +23,7 @@ from mlncoref.results import Candidate, Chain, Decision, Mention, Reason, Reject
 from mlncoref.version import __version__
 
 if TYPE_CHECKING:
+    from mlncoref.api.pipeline import load_pipeline
     from mlncoref.api.resolver import Resolver, load
     from mlncoref.api.stream import Stream
     from mlncoref.api.text import resolved_text
@@ -47,10 +48,17 @@ __all__ = [
     "UsageError",
     "__version__",
     "load",
+    "load_pipeline",
     "resolved_text",
 ]
 
-_LAZY = {"Resolver": "resolver", "load": "resolver", "Stream": "stream", "resolved_text": "text"}
+_LAZY = {
+    "Resolver": "resolver",
+    "load": "resolver",
+    "Stream": "stream",
+    "resolved_text": "text",
+    "load_pipeline": "pipeline",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -5,9 +5,11 @@ import os
 import warnings
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from mlncoref.api.stream import Stream
+from mlncoref.context.encoder import Encoder
+from mlncoref.context.windows import Reading
 from mlncoref.document import KINDS, Document, Kind
 from mlncoref.errors import MlncorefWarning, UsageError
 from mlncoref.formulas.instances import sources_of
@@ -18,12 +20,9 @@ from mlncoref.incremental.engine import Settings
 from mlncoref.knowledge.evidence import Knowledge
 from mlncoref.models.store import Model, default_model, load_model
 from mlncoref.parsing import breaks
-from mlncoref.parsing.annotation import treebank_parse
 from mlncoref.parsing.parser import Parser
+from mlncoref.parsing.treebank import to_tiger
 from mlncoref.results import Result
-
-if TYPE_CHECKING:
-    from mlncoref.context.encoder import Encoder
 
 PathLike = str | os.PathLike[str]
 ENGINES = ("compiled", "pracmln")
@@ -90,8 +89,6 @@ class Resolver:
         self._stock: Inference | None = None
         self._encoder: Encoder | None = None
         if "context" in sources_of(model.network.formulas.predicates):
-            from mlncoref.context.encoder import Encoder
-
             self._encoder = Encoder(os.fspath(encoder) if encoder else None)
 
     def __getstate__(self) -> dict[str, Any]:
@@ -133,7 +130,7 @@ class Resolver:
     ) -> Result:
         """Resolve a tokenised document, on the parse that it has or else on spaCy's."""
         if own_parse:
-            return self._resolve(treebank_parse(document), explain)
+            return self._resolve(to_tiger(document), explain)
         self._warn_of_annotation("spacy")
         result = self._resolve(self.parser.annotate(breaks.mended(document)), explain)
         return replace(result, document=breaks.restored(result.document, document))
@@ -144,19 +141,16 @@ class Resolver:
         settings = self._settings
         parts = (self.model.digest, self.parser.name, self._engine, self.knowledge.fingerprint)
         choices = (sorted(settings.skip), settings.min_probability)
-        folder = self._encoder.folder if self._encoder else None
-        return hashlib.sha256(repr((parts, choices, folder)).encode()).hexdigest()[:16]
+        return hashlib.sha256(repr((parts, choices)).encode()).hexdigest()[:16]
 
     def settings(self, explain: bool = False) -> Settings:
         hypernyms = self.knowledge.hypernyms if self.knowledge else None
         return replace(self._settings, explain=explain, hypernyms=hypernyms)
 
     def sources(self) -> dict[Source, Any]:
-        """What predicates need beside the question. The encoder's part serves one text at a time."""
+        """What predicates need beside the question, for one text at a time."""
         sources: dict[Source, Any] = {"knowledge": self.knowledge} if self.knowledge else {}
         if self._encoder:
-            from mlncoref.context.windows import Reading
-
             sources["context"] = Reading(self._encoder)
         return sources
 

@@ -1,5 +1,6 @@
 """The command line. Each command is a module, imported only when it is asked for."""
 
+import errno
 import importlib
 import io
 import os
@@ -49,6 +50,13 @@ class _Commands(click.Group):
             raise click.UsageError(str(error)) from error
         except MlncorefError as error:
             raise click.ClickException(str(error)) from error
+        except OSError as error:
+            if error.errno != errno.ENOSPC:  # a closed pipe is click's to handle
+                raise
+            os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # or Python tries again as it exits
+            raise click.ClickException(
+                "The output cannot be written, as the disk is full. Make room and run again."
+            ) from error
 
 
 def _show_warning(message: Warning | str, category: type[Warning], *_: Any, **__: Any) -> None:

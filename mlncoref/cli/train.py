@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from mlncoref import progress
-from mlncoref.errors import MlncorefWarning
+from mlncoref.errors import MlncorefWarning, UsageError
 
 if TYPE_CHECKING:
     from mlncoref.api.resolver import Resolver
@@ -80,7 +80,7 @@ if TYPE_CHECKING:
     "--prior-stdev",
     type=click.FloatRange(0, 1000, min_open=True),
     metavar="S",
-    help="The standard deviation of the weights' Gaussian prior. Default: 0.5.",
+    help="The standard deviation of the weights' Gaussian prior. Default: 0.3.",
 )
 @click.option(
     "--passes",
@@ -122,6 +122,11 @@ def command(**given: Any) -> None:
     name = "+".join(request.title for request in requests)
     folder = given["output"] or Path("models", name)
     check_target(folder)
+    if given["engine"] == "pracmln" and any(template.real for template in formulas.templates):
+        raise UsageError(
+            "Stock pracmln cannot learn from real-valued evidence, such as the set context. "
+            "Leave those formulas out, or use the compiled engine."
+        )
     choices = {
         "parser": given["parser"],
         "knowledge": Knowledge.load(given["knowledge"]),

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from mlncoref.formulas.registry import ALL_FAMILIES, EVIDENCE, NO_ANTECEDENT, Source
 from mlncoref.incremental.question import Family, Option, Question
-from mlncoref.mln.formula import FormulaSet
+from mlncoref.mln.formula import FormulaSet, Template
 from mlncoref.mln.instance import Instance, Value
 
 Sources = Mapping[Source, Any]
@@ -28,6 +28,10 @@ def families_of(predicates: Iterable[str]) -> set[Family]:
 def sources_of(predicates: Iterable[str]) -> set[Source]:
     """What these predicates need beside the question."""
     return {EVIDENCE[name].source for name in predicates if name != NO_ANTECEDENT} - {""}
+
+
+def needs(template: Template, source: Source) -> bool:
+    return source in sources_of(template.predicates)
 
 
 class Instances:

@@ -11,6 +11,23 @@ _tokens = steps(0, 2, 3, 5, 8, 12, 18, 26, 40, 60, 100)
 _gap = steps(0, 1, 2, 3, 4, 6, 10)
 _SURE = ("Full", "Open")
 _RECENT = 5  # sentences
+_WEATHER = frozenset(
+    ["regnen", "schneien", "hageln", "donnern", "blitzen", "nieseln", "stürmen", "dämmern", "gewittern", "tauen", "dunkeln"]
+)
+_AMBIENT = frozenset(["spät", "früh", "Zeit", "Abend", "Nacht", "Morgen", "Mittag", "Uhr", "Winter", "Sommer", "soweit"])
+_IDIOMS = {  # impersonal verbs, with the words that make them so
+    **dict.fromkeys(["geben", "mangeln", "bedürfen", "hapern", "wimmeln"], ()),
+    **dict.fromkeys(["gehen", "handeln", "drehen"], ("um", "darum", "gut", "schlecht", "besser")),
+    **dict.fromkeys(["kommen", "ankommen"], ("zu", "dazu", "auf", "darauf")),
+    **dict.fromkeys(["heißen", "gelten"], ("--", "in")),
+    "fehlen": ("an",),
+    "aussehen": ("so", "danach", "anders"),
+    "tun": ("leid",),
+}
+_MEASURES = frozenset(
+    ["art", "menge", "reihe", "anzahl", "zahl", "vielzahl", "sorte", "dutzend", "hundert", "hunderte", "tausend", "tausende", "million", "prozent", "teil", "hälfte", "gruppe"]
+)
+_REPORTING = frozenset(["sagen", "zeigen", "beschließen", "fordern", "ankündigen", "mitteilen", "versuchen"])
 
 # The pronoun
 
@@ -143,6 +160,28 @@ def next_clause(q: Question) -> str:
 
 
 @predicate("pronoun")
+def es_use(q: Question) -> str | None:
+    """The construction of "es": Weather, Idiom, Extraposition, Placeholder, Cleft, or Plain."""
+    pronoun = q.mention
+    if pronoun.kind != "es":
+        return None
+    clause, tokens = pronoun.clause, q.discourse.tokens
+    words = {token.lemma.lower() for token in tokens[max(0, pronoun.head - 2) : pronoun.head + 7]}
+    if clause.verb in _WEATHER or clause.predicate in _AMBIENT:
+        return "Weather"
+    needed = _IDIOMS.get(clause.verb)
+    if needed is not None and (not needed or not words.isdisjoint(needed)):
+        return "Idiom"
+    following = next_clause(q)
+    if following in ("dass", "daß", "zu", "ob", "PWAV", "PWS") and clause.verb not in _REPORTING:
+        return "Extraposition"
+    if clause.verb == "sein" and (following == "PREL" or clause.number == "p"):
+        return "Cleft"
+    is_first = q.discourse.sentences[pronoun.sentence].start == pronoun.head
+    return "Placeholder" if is_first and clause.number == "p" else "Plain"
+
+
+@predicate("pronoun")
 def best_agreement(q: Question) -> str:
     """How far back the nearest candidate stands that surely agrees; Nowhere if none does."""
     for option in q.options:
@@ -198,6 +237,21 @@ def noun_distance(q: Question, c: Option) -> str:
     """Sentences back to the entity's last name or noun; Never if it has only pronouns."""
     nominal = c.entity.last_nominal
     return _many(q.mention.sentence - nominal.sentence) if nominal else "Never"
+
+
+@predicate("candidate")
+def certainty(q: Question, c: Option) -> str:
+    """How sure the pronouns since the entity's last noun are: Sure, Likely, Unsure or Doubtful."""
+    value = c.entity.certainty
+    return (
+        "Sure"
+        if value > 0.9
+        else "Likely"
+        if value > 0.65
+        else "Unsure"
+        if value > 0.35
+        else "Doubtful"
+    )
 
 
 @predicate("candidate")
@@ -325,7 +379,7 @@ def former_pronoun(q: Question, c: Option) -> str:
     mention = c.mention
     if mention.determiner == "Pronoun":
         return "Same" if mention.lemma == q.mention.lemma else "Other"
-    taken_up = any([m.kind in ("personal", "possessive") for m in c.entity.mentions[-6:]])
+    taken_up = any(m.kind in ("personal", "possessive") for m in c.entity.mentions[-6:])
     return "NounAfterPronoun" if taken_up else "Noun"
 
 
@@ -348,6 +402,18 @@ def relative_gap(q: Question, c: Option) -> str | None:
     if q.mention.kind != "relative":
         return None
     return _gap(_words_between(q, c.mention))
+
+
+@predicate("pair")
+def relative_host(q: Question, c: Option) -> str | None:
+    """For a relative pronoun: the candidate is the Whole of a phrase, or a Gen or other part."""
+    if q.mention.kind != "relative":
+        return None
+    mention = c.mention
+    if mention.conjunct or mention.governor < 0:
+        return "Conjunct" if mention.conjunct else "Whole"
+    governor = q.discourse.tokens[mention.governor].lemma.lower()
+    return "Measured" if governor in _MEASURES else mention.function
 
 
 def _words_between(q: Question, mention: Markable) -> int:

@@ -1,6 +1,7 @@
 """The MLN as the engine's scorer."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Protocol
 
 from mlncoref.formulas.instances import Instances, Sources
@@ -9,6 +10,8 @@ from mlncoref.incremental.rules import by_rule
 from mlncoref.mln.instance import Instance
 from mlncoref.mln.network import Network
 from mlncoref.results import Reason
+
+_reason = lru_cache(1 << 16)(Reason)  # a novel has millions, most of them equal
 
 
 class Inference(Protocol):
@@ -45,7 +48,7 @@ class MlnScorer:
         note = self.instances.note
         return [
             [
-                Reason(
+                _reason(
                     name,
                     values,
                     weight,

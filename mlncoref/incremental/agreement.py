@@ -69,6 +69,10 @@ def noun_readings(token: Token, allowed: int, has_article: bool) -> tuple[int, i
     possible = likely | singular | parsed & allowed
     if not has_article and _may_be_plural(form) and (not is_base_form or listed != FEM):
         possible |= PLUR
+    elif allowed & PLUR and form.endswith("n") and allowed != FEM | PLUR:  # den Kandidaten
+        possible |= PLUR * (form != token.lemma or form.endswith("en"))
+    if form.endswith(("ungen", "heiten", "keiten", "schaften", "ionen", "uren", "täten")):
+        return possible | PLUR, PLUR
     return possible, likely
 
 

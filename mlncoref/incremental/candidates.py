@@ -103,7 +103,7 @@ def _objection(pronoun: Markable, entity: Entity, mention: Markable) -> str:
         if other.sentence != pronoun.sentence:
             continue
         if other.kind in NOMINAL_KINDS and other.start <= pronoun.head < other.end:
-            if other.parts or pronoun.head < other.head or pronoun.function != "Det":
+            if other.parts or pronoun.head <= other.head + 1 or pronoun.function != "Det":
                 return "contains the pronoun"
         elif (
             other.clause is pronoun.clause

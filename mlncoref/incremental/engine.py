@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from mlncoref.document import NOMINAL_KINDS, Document, Kind
-from mlncoref.incremental import candidates, nouns, speakers, speech
+from mlncoref.incremental import candidates, nouns, phrases, speakers, speech
 from mlncoref.incremental.entities import Discourse, Entity
 from mlncoref.incremental.markable import ANY, Markable
 from mlncoref.incremental.mentions import find_markables
@@ -109,6 +109,9 @@ class Engine:
             elif mention.turn and mention.category and speakers.is_vocative(mention, discourse):
                 mention.function = "Address"
                 mention.turn.vocatives.append(mention)
+            elif mention.modifiers and speakers.is_salutation(mention, discourse):
+                mention.function = "Address"
+                discourse.narration.vocatives[:] = [mention]
         for turn in self._open:
             if not turn.label:
                 speakers.find_frame(turn, markables, discourse)
@@ -211,9 +214,14 @@ class Engine:
             entity = Entity(mention)
         else:
             entity.add(mention)
+            if link and mention.kind not in ("speaker", "reflexive"):
+                is_nominal = mention.kind in NOMINAL_KINDS
+                entity.certainty = 1.0 if is_nominal else entity.certainty * link.chosen.probability
         if link:
             self.links.append(link)
         if mention.kind in ("speaker", "reflexive") or (mention.kind == "es" and not antecedent):
+            return
+        if mention.tag == "PIS" and mention.lemma in phrases.ABSTRACT:
             return
         self.discourse.touch(entity, mention)
         if mention.turn and mention.function != "Address":

@@ -16,7 +16,7 @@ class Entity:
     """One referent. With one mention it is in the buffer, with more in the partition."""
 
     __slots__ = (
-        *("category", "grammatical", "last", "last_nominal", "last_subject", "likely"),
+        *("category", "certainty", "grammatical", "last", "last_nominal", "last_subject", "likely"),
         *("mentions", "name_type", "names", "natural", "nouns", "readings", "voices"),
     )
 
@@ -28,6 +28,7 @@ class Entity:
         self.last_subject: Markable | None = None
         self.readings = self.likely = ANY
         self.natural = 0
+        self.certainty = 1.0  # the product of its links' probabilities since its last noun
         self.grammatical = 0  # the genders of its common nouns, which a pronoun may always take
         self.category = self.name_type = ""
         self.names: tuple[str, ...] = ()
@@ -54,6 +55,7 @@ class Entity:
             if mention.kind == "noun":
                 self.likely |= mention.likely
                 self.grammatical |= mention.likely
+                shared |= mention.readings & ~mention.natural
         else:
             shared = self.readings & mention.likely or self.readings & mention.readings
             self.likely = self.likely & (shared | self.grammatical) | (

@@ -23,6 +23,8 @@ def find_markables(tree: Tree) -> list[Markable]:
                     markable = phrases.noun_phrase(tree, i)
             elif token.tag in ("PIS", "PWS", "PDS"):
                 markable = phrases.indefinite(tree, i, form)
+            elif token.tag in ("ADJA", "CARD"):
+                markable = phrases.without_noun(tree, i)
         if markable is not None:
             found[i] = markable
     coordinations = []

@@ -24,7 +24,7 @@ _DESCRIBES = {  # what a noun of each category can be another word for
 def offer_entities(question: Question) -> None:
     """Fill in the options of a name or noun phrase."""
     phrase = question.mention
-    if phrase.function == "Pred" and not phrase.names:
+    if (phrase.function == "Pred" and not phrase.names) or phrase.tag == "PIS":
         return
     found: dict[Entity, str] = {}
     if phrase.names:
@@ -52,6 +52,10 @@ def _by_name(question: Question, found: dict[Entity, str]) -> None:
                 found[entity] = "SameName"
             elif all(word in known for word in names):
                 found[entity] = "LastName" if names[-1] == known[-1] else "FirstName"
+                phrase = question.mention
+                if found[entity] == "LastName" and len(names) == 1 and not phrase.nouns:
+                    phrase.readings |= MASC | FEM  # a surname, even if it can be a first name
+                    phrase.likely = phrase.likely & entity.likely or entity.likely
             elif known and all(word in names for word in known):
                 found[entity] = "LongerName"
             elif len(names) == 1:

@@ -77,14 +77,15 @@ class Outcome:
         )
 
 
-def _fitness_as_name(phrase: Markable) -> tuple[bool, bool, bool, int]:
-    """Lowest for a full name that is neither a genitive nor very long; then for the first noun."""
+def _fitness_as_name(phrase: Markable) -> tuple[bool, bool, bool, int, bool]:
+    """Lowest for a full name that is neither a genitive nor very long; then for the first subject."""
     is_name = phrase.kind == "name"
     return (
         not is_name,
-        is_name and phrase.function == "Gen",
+        phrase.function == "Gen" if is_name else phrase.determiner == "Poss",
         phrase.end - phrase.start > 8,
         -len(phrase.names) * is_name,
+        phrase.function != "Subj",
     )
 
 

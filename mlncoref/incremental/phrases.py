@@ -10,6 +10,7 @@ from mlncoref.parsing.words import INCLUSIVE_ENDING, QUOTATION_MARKS, plain_form
 _LEFT = frozenset({"nk", "ag", "pnc", "nmc", "adc", "uc"})
 _RIGHT = _LEFT | {"mnr", "pg", "op"}
 _BREAKS = frozenset([",", ";", ":", "–", "—", "-", "--", "(", ")", ".", "!", "?"])
+_CRIES = frozenset(["O", "Oh", "Ah", "Ach", "Ei", "He", "Na"])  # often taken for first names
 _LONGEST = 40  # tokens on either side of the head
 _NAME_CATEGORIES = {"PER": "person", "ORG": "group", "LOC": "place", "GPE": "place", "OTH": "thing"}
 _SEXLESS_TITLES = ("dr.", "prof.", "doktor", "professor")
@@ -19,8 +20,11 @@ _INDEFINITES = {  # pronouns that open an entity, as nouns do
     **dict.fromkeys(["jede", "eine", "keine", "diejenige"], FEM),
     **dict.fromkeys(["alle", "allen", "viele", "vielen", "einige", "manche", "wenige"], PLUR),
     **dict.fromkeys(["beide", "beiden", "andere", "anderen", "mehrere", "meisten"], PLUR),
-    **dict.fromkeys(["diejenigen", "denjenigen", "etliche"], PLUR),
+    **dict.fromkeys(["diejenigen", "denjenigen", "etliche", "wenigsten", "einigen"], PLUR),
+    **dict.fromkeys(["irgendwer", "irgendjemand", "einen", "einem", "keinen", "keinem"], MASC),
 }
+ABSTRACT = frozenset(["etwas", "alles", "nichts", "das", "einiges", "vieles", "manches", "allem"])
+"""Neuter pronouns that only a relative clause takes up: alles, was …"""
 
 
 def is_head(tree: Tree, i: int) -> bool:
@@ -28,7 +32,15 @@ def is_head(tree: Tree, i: int) -> bool:
     token = tree.tokens[i]
     if token.dep not in ("pnc", "nk", "uc", "nmc") or i not in tree.heads:
         return True
-    return tree.tokens[tree.heads[i]].tag not in NOUN_TAGS or abs(tree.heads[i] - i) > 5
+    above = tree.heads[i]
+    noun = tree.tokens[above]
+    if noun.tag not in NOUN_TAGS or abs(above - i) > 5:
+        return True
+    if above > i or token.name_type != "PER" or noun.tag != "NN" or noun.name_type == "PER":
+        return False
+    # A person's name describes a person, a family or a firm, and no other noun before it.
+    category = lexicon.noun_class(noun.lemma)
+    return category not in ("person", "animal") and (category != "group" or noun.dep == "ag")
 
 
 def extent(tree: Tree, head: int) -> tuple[int, int]:
@@ -57,7 +69,9 @@ def extent(tree: Tree, head: int) -> tuple[int, int]:
         if tokens[i].tag.endswith("FIN") or tokens[i].text in ":;." or i < head - _LONGEST:
             start = i + 1
             break
-    while start < head and (tokens[start].tag[:1] == "$" or tokens[start].tag == "KON"):
+    while start < head and (
+        tokens[start].tag.startswith(("$", "KON", "ITJ")) or tokens[start].text in _CRIES
+    ):
         start += 1
     while end > head and tokens[end].tag not in ("NN", "NE", "CARD", "FM", "PPER", "PRF", "XY"):
         end -= 1
@@ -93,7 +107,7 @@ def noun_phrase(tree: Tree, head: int) -> Markable:
         child = tokens[i]
         if not phrase.start <= i < phrase.end:
             continue
-        if child.tag in NOUN_TAGS and child.dep in ("pnc", "nk"):
+        if child.tag in NOUN_TAGS and child.dep in ("pnc", "nk") and not is_head(tree, i):
             core += [i, *(j for j in tree.children[i] if _is_name_part(tokens[j]))]
         elif i < head and (known := agreement.DETERMINERS.get(child.text.lower())):
             determiner, allowed = known
@@ -121,12 +135,36 @@ def noun_phrase(tree: Tree, head: int) -> Markable:
 
 def indefinite(tree: Tree, i: int, form: str) -> Markable | None:
     """The markable of a word like "jeder", "viele" or "wer", if it is one that pronouns take up."""
-    readings = _INDEFINITES.get(form)
+    readings = NEUT if form in ABSTRACT else _INDEFINITES.get(form)
     if readings is None:
         return None
     phrase, _ = _phrase(tree, i)
     phrase.readings = phrase.likely = readings
-    phrase.tag, phrase.determiner, phrase.category = "PIS", "Quant", "person"
+    phrase.tag, phrase.determiner = "PIS", "Quant"
+    phrase.category = "thing" if form in ABSTRACT else "person"
+    return phrase
+
+
+def without_noun(tree: Tree, i: int) -> Markable | None:
+    """The markable of an adjective or number that stands for its noun: den zweiten, alle drei."""
+    tokens = tree.tokens
+    token = tokens[i]
+    if i == tree.sentence.start or tokens[tree.heads.get(i, i)].tag in (*NOUN_TAGS, "CARD"):
+        return None
+    if i + 1 < tree.sentence.stop and tokens[i + 1].tag in (*NOUN_TAGS, "ADJA", "CARD", "KON"):
+        return None
+    determiner, allowed = agreement.DETERMINERS.get(tokens[i - 1].text.lower(), ("Quant", 0))
+    if token.tag == "CARD":
+        if not token.text.isalpha() or token.dep not in ("sb", "oa", "da"):
+            return None
+        allowed = PLUR
+    if not allowed or token.dep == "cj":
+        return None
+    phrase, _ = _phrase(tree, i)
+    phrase.start = min(phrase.start, i - (determiner != "Quant"))
+    parsed = PLUR if token.number == "p" else GENDERS.get(token.gender, SINGULAR)
+    phrase.readings, phrase.likely = allowed, allowed & parsed or allowed
+    phrase.tag, phrase.determiner, phrase.category = "PIS", determiner, "name"
     return phrase
 
 

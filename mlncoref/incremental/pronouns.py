@@ -1,7 +1,8 @@
 """Which words are pronouns, of which kind, and what they can agree with."""
 
 from mlncoref.document import Kind, Token
-from mlncoref.incremental.markable import ANY, FEM, MASC, NEUT, PLUR, Markable
+from mlncoref.incremental.markable import ANY, FEM, GENDERS, MASC, NEUT, PLUR, Markable
+from mlncoref.incremental.phrases import ABSTRACT
 from mlncoref.incremental.syntax import NOUN_TAGS, Tree
 
 _ENDINGS = ("", "e", "em", "en", "er", "es")
@@ -72,7 +73,7 @@ _POINTING = {  # relative and demonstrative forms
     },
 }
 FORMS = frozenset(
-    [*_PERSONAL, *_POSSESSIVE, *_SPEAKERS, *_SPEAKER_POSSESSIVES, *_POINTING, "es", "sich"]
+    [*_PERSONAL, *_POSSESSIVE, *_SPEAKERS, *_SPEAKER_POSSESSIVES, *_POINTING, "es", "sich", "was"]
 )
 _PLURAL_VERB_ENDINGS = ("n", "sind")
 
@@ -110,6 +111,8 @@ def _classify(tree: Tree, i: int, token: Token, form: str) -> tuple[Kind, str, s
     tag = token.tag
     if form in _POINTING:
         return _pointing(tree, i, token, form)
+    if form == "was":
+        return ("relative", "was", "PRELS", NEUT) if _follows_abstract(tree, i) else None
     if form == "es":
         return "es", "es", "PPER", NEUT
     if form == "sich":
@@ -121,7 +124,8 @@ def _classify(tree: Tree, i: int, token: Token, form: str) -> tuple[Kind, str, s
         return None if is_verb else ("speaker", _SPEAKER_POSSESSIVES[form], "PPOSAT", ANY)
     if form == "ihr" and tag != "PPOSAT":
         verb = tree.tokens[tree.clause(i).top]
-        if token.dep == "sb" and verb.text.endswith(("t", "seid")) and verb.text != "ist":
+        is_subject = token.dep == "sb" or (verb.person == "2" and verb.number == "p")
+        if is_subject and verb.text.endswith(("t", "seid")) and verb.text not in ("ist", "hat"):
             return "speaker", "euch", "PPER", ANY
     elif form in _POSSESSIVE:
         if (form == "sein" and tag != "PPOSAT") or (tag == "NN" and form in ("sein", "seine")):
@@ -137,6 +141,8 @@ def _pointing(tree: Tree, i: int, token: Token, form: str) -> tuple[Kind, str, s
     tag = token.tag
     is_genitive = form in ("dessen", "deren")
     if tag == "ART":
+        if _follows_comma(tree, i) and _opens_verb_last_clause(tree, i, readings):
+            return "relative", lemma, "PRELS", readings
         if token.dep == "nk":
             return None
         tag = "PDS"  # an article without a noun
@@ -167,6 +173,40 @@ def _follows_comma(tree: Tree, i: int) -> bool:
         if token.tag not in ("APPR", "KON"):
             break
     return False
+
+
+def _opens_verb_last_clause(tree: Tree, i: int, readings: int) -> bool:
+    """Whether a supposed article begins a clause whose verb comes last, after a fitting noun."""
+    tokens, sentence = tree.tokens, tree.sentence
+    stop = next((j for j in range(i, sentence.stop) if tokens[j].text in ",.;:!?"), sentence.stop)
+    last = tokens[stop - 1]
+    if last.tag[:1] != "V" or not (last.tag.endswith("FIN") or last.dep == "rc"):
+        return False
+    if any(
+        token.tag in ("KOUS", "KON") or token.tag.endswith("FIN") for token in tokens[i : stop - 1]
+    ):
+        return False
+    comma = i - 1 if tokens[i - 1].text == "," else i - 2
+    for j in range(comma - 1, sentence.start - 1, -1):
+        if tokens[j].tag[:1] == "V":  # the clause before has its verb, so this one is new
+            break
+        if tokens[j].text == "," or tokens[j].tag in ("KOUS", "PRELS"):
+            return False
+    return any(
+        token.tag in NOUN_TAGS
+        and (token.number == "p" or GENDERS.get(token.gender, ANY) & readings or readings & PLUR)
+        for token in tokens[max(sentence.start, comma - 4) : comma]
+    )
+
+
+def _follows_abstract(tree: Tree, i: int) -> bool:
+    """Whether "was" comes after "alles," "das," or "das Beste,", with at most a verb between."""
+    if i < tree.sentence.start + 2 or tree.tokens[i - 1].text != ",":
+        return False
+    before = tree.tokens[max(tree.sentence.start, i - 4) : i - 1]
+    word = next((token for token in reversed(before) if token.tag[:1] != "V"), before[0])
+    is_pronoun = word.tag in ("PIS", "PDS") and word.text.lower() in ABSTRACT
+    return is_pronoun or (word.gender == "n" and word.text.endswith(("ste", "inzige")))
 
 
 def _agree_with_verb(tree: Tree, pronoun: Markable) -> None:

@@ -26,7 +26,9 @@ def find_frame(turn: Turn, markables: Sequence[Markable], discourse: Discourse) 
                 turn.frame, turn.frame_place = mention, "After"
         elif mention.end <= turn.start and tokens[turn.start - 1].text == ":":
             clause = mention.clause
-            if (mention.head == clause.subject and clause.type in ("Main", "Verbless")) or (turn.frame is None and clause.type == "Verbless" and mention.category == "person"):
+            if (mention.head == clause.subject and clause.type in ("Main", "Verbless")) or (
+                turn.frame is None and clause.type == "Verbless" and mention.category == "person"
+            ):
                 turn.frame, turn.frame_place = mention, "Before"
 
 
@@ -105,3 +107,9 @@ def is_vocative(mention: Markable, discourse: Discourse) -> bool:
     tokens, sentence = discourse.tokens, discourse.sentences[mention.sentence]
     opens = mention.start == sentence.start or not tokens[mention.start - 1].text[:1].isalnum()
     return opens and mention.end < sentence.stop and tokens[mention.end].text in ",!?."
+
+
+def is_salutation(mention: Markable, discourse: Discourse) -> bool:
+    """Whether a phrase opens a letter or a speech: Liebe Marlene, Sehr geehrter Herr Roth."""
+    is_greeted = any(word.startswith(("lieb", "geehrt", "verehrt")) for word in mention.modifiers)
+    return is_greeted and is_vocative(mention, discourse)

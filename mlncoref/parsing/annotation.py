@@ -3,26 +3,13 @@
 from collections.abc import Sequence
 
 from mlncoref.document import Document
-from mlncoref.errors import InputError
 from mlncoref.parsing.cache import annotated
 from mlncoref.parsing.parser import Parser
-
-ANNOTATIONS = ("spacy", "gold")
-
-
-def treebank_parse(document: Document) -> Document:
-    """The document's own parse, in the scheme that the engine reads."""
-    if document.scheme == "tiger" or not document.tokens:
-        return document
-    if not document.scheme:
-        raise InputError(f"{document.key}: has no parse of its own. Use --annotation spacy.")
-    from mlncoref.parsing.treebank import to_tiger
-
-    return to_tiger(document)
+from mlncoref.parsing.treebank import own_annotation
 
 
 def parsed(documents: Sequence[Document], annotation: str, parser: Parser) -> list[Document]:
     """The documents, ready for the engine. spaCy's parses are cached."""
     if annotation == "gold":
-        return [treebank_parse(document) for document in documents]
+        return own_annotation(documents, lambda rest: annotated(rest, parser))
     return annotated(documents, parser)

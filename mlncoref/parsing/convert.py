@@ -72,8 +72,9 @@ def from_spacy(doc: "Doc", key: str = "") -> Document:
     """The document behind a parsed spaCy `Doc`, without its whitespace tokens."""
     if not len(doc):
         return Document(key, "", (), (), scheme="tiger")
-    for layer, what in (("DEP", "dependency parse"), ("TAG", "part-of-speech tags")):
-        if not doc.has_annotation(layer):
+    for layer, what in (("dep", "dependency parse"), ("tag", "part-of-speech tags")):
+        given = [getattr(token, layer) for token in doc[:200] if not token.is_space]
+        if given and not any(given):
             raise PipelineError(
                 f"The document has no {what}. "
                 "Add mlncoref after the tagger and parser of a German pipeline."

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
+from mlncoref import progress
 from mlncoref.document import Document, Token
 from mlncoref.errors import PipelineError
 from mlncoref.parsing import words as spelling
@@ -93,7 +94,7 @@ class Parser:
         tokens: list[Token] = []
         starts: list[int] = []
         openers = []
-        for batch in _batches(pieces):
+        for batch in progress.track(_batches(pieces), "Parsing", unit="piece"):
             docs = self.nlp.pipe([self._doc(piece) for piece in batch], batch_size=len(batch))
             for piece, doc in zip(batch, docs, strict=True):
                 if piece.opens_paragraph:
@@ -115,6 +116,7 @@ class Parser:
 def _tokenise(nlp: "Language", text: str) -> list[tuple[int, int]]:
     """The code points of each token. A gender-inclusive form is one token."""
     masked = spelling.INCLUSIVE_ENDING.sub(lambda found: "x" * len(found[0]), text)
+    masked = spelling.NAME_OR_MONTH.sub("Jon", masked)
     # A lone surrogate is not UTF-8, which spaCy needs.
     masked = masked.encode("utf-8", "replace").decode()
     rows = nlp.tokenizer(masked).to_array(["IDX", "LENGTH", "IS_SPACE"]).tolist()

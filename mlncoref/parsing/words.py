@@ -10,6 +10,7 @@ _NO_SPACE_BEFORE = _FINAL | {",", ":", ";", ")", "]"}
 _PLAIN = dict.fromkeys(QUOTATION_MARKS, '"') | {"–": "-", "—": "-"}
 _INCLUSIVE = re.compile(r"(?<=[a-zäöüß])(?:[:*_·]|/-?)(?=in(?:nen)?$)|(?<=[a-zäöüß])I(?=nnen$)")
 INCLUSIVE_ENDING = re.compile(r"(?<=\w)(?:[:*_·]|/-?)(?:innen|in|e?[nr]|e)\b")
+NAME_OR_MONTH = re.compile(r"(?<!\d\. )(?<!\d\.)\bJan(?=\.(?! ?\d))")  # with no date: the name
 
 
 def plain_form(word: str) -> str:

@@ -8,6 +8,7 @@ from mlncoref.formulas.instances import families_of
 from mlncoref.formulas.registry import ALL_FAMILIES
 from mlncoref.mln.instance import Instance
 from mlncoref.mln.network import Network
+from mlncoref.training.fitting import family_of
 
 ENOUGH = 200  # held-out instances of a family, below which it stays as it is
 _FACTORS = np.linspace(0.5, 1.5, 51)
@@ -17,7 +18,7 @@ def factors(network: Network, held_out: Sequence[Instance]) -> dict[str, float]:
     """For each family, the factor on its weights that makes held-out answers likeliest."""
     found = {}
     for family in ALL_FAMILIES:
-        own = [each for each in held_out if families_of(_names(each)) == {family}]
+        own = [each for each in held_out if family_of(each) == {family}]
         if len(own) >= ENOUGH:
             likelihood = np.zeros(len(_FACTORS))
             for instance in own:
@@ -33,7 +34,3 @@ def calibrated(network: Network, by_family: dict[str, float]) -> Network:
         own = {t.name for t in network.formulas.templates if families_of(t.predicates) == {family}}
         network = network.scaled(factor, lambda template, own=own: template.name in own)  # type: ignore[misc]
     return network
-
-
-def _names(instance: Instance) -> list[str]:
-    return [*instance.pronoun, *instance.candidates]

@@ -20,6 +20,7 @@ def collect(
     *,
     guide: Scorer | None = None,
     weight: float = 1.0,
+    pairwise: bool = False,
 ) -> list[Instance]:
     """One instance for each labelled question that the formulas are about.
 
@@ -36,11 +37,14 @@ def collect(
             return (guide or by_rule)(question)
         nearest = right[0] if right else len(question.options)
         if builder.covers(question):
-            instances.append(replace(builder.build(question), answer=nearest, weight=weight))
+            instance = builder.build(question)
+            halved = {name: rows.astype("float16") for name, rows in instance.real.items()}
+            instances.append(replace(instance, real=halved, answer=nearest, weight=weight))
         if guide:
             return guide(question)
         return [float(index == nearest) for index in range(len(question.options) + 1)]
 
     knowledge = sources.get("knowledge")
-    Engine(answer, Settings(hypernyms=knowledge.hypernyms if knowledge else None)).feed(document)
+    hypernyms = knowledge.hypernyms if knowledge else None
+    Engine(answer, Settings(pairwise=pairwise, hypernyms=hypernyms)).feed(document)
     return instances

@@ -5,7 +5,7 @@ from collections import defaultdict
 from mlncoref.document import Document, Span
 from mlncoref.eval.heads import by_parse
 from mlncoref.incremental.markable import Markable
-from mlncoref.incremental.question import Question
+from mlncoref.incremental.question import Option, Question
 
 
 class Labels:
@@ -46,16 +46,29 @@ class Labels:
         coverage = document.coverage
         if mention.kind not in coverage.complete | coverage.partial:
             return None
+        if mention.kind == "reflexive" and mention.kind not in coverage.complete:
+            return None  # such corpora chain every "sich", or none
         chain = self.chain(mention)
         if chain is None:
             is_marked = (
                 mention.head in document.non_referring or mention.head in document.unlabelled
             )
             is_complete = mention.kind in coverage.complete and not coverage.people_only
-            return [] if is_marked or is_complete else None
+            return [] if (is_marked or is_complete) and mention.lemma != "was" else None
         if mention.may_be_polite and self._is_address(mention, chain, question):
             return []
-        return [option.rank for option in question.options if self.chain(option.mention) == chain]
+        fits = [self._fit(question, option, chain) for option in question.options]
+        best = max(fits, default=0)
+        return [rank for rank, fit in enumerate(fits) if fit == best > 0]
+
+    def _fit(self, question: Question, option: Option, chain: int) -> int:
+        """After a wrong link, an entity's last noun and last pronoun can be in different chains."""
+        last = self.chain(option.mention) == chain
+        nominal = option.entity.last_nominal
+        noun = nominal is not None and self.chain(nominal) == chain
+        if question.family == "noun" and nominal is not None:
+            return 2 * noun + (last and noun)
+        return 2 * last + noun
 
     def _is_address(self, pronoun: Markable, chain: int, question: Question) -> bool:
         """Whether an opening "Sie" in speech belongs to a chain that only polite address fits."""

@@ -7,19 +7,19 @@ from typing import NamedTuple
 from mlncoref import progress
 from mlncoref.document import Document
 from mlncoref.formulas.files import load_formulas
-from mlncoref.formulas.instances import Sources, sources_of
+from mlncoref.formulas.instances import Sources, needs
 from mlncoref.formulas.knowledge import STATED
-from mlncoref.formulas.registry import Source
 from mlncoref.formulas.scorer import MlnScorer
-from mlncoref.mln.formula import FormulaSet, Template
+from mlncoref.mln.formula import FormulaSet
 from mlncoref.mln.instance import Instance
 from mlncoref.mln.learning import learn
 from mlncoref.mln.network import Network, Weight
 from mlncoref.training import calibration
 from mlncoref.training.collect import collect
+from mlncoref.training.fitting import PRIOR_STDEV, fit
 
-PRIOR_STDEV = 0.5
-_CONTEXT_STDEV = 1.0
+__all__ = ["PRIOR_STDEV", "Recipe", "Trained", "train"]
+
 _HELD_OUT = 6  # every sixth document measures the calibration
 
 
@@ -32,6 +32,7 @@ class Recipe:
     engine: str = "compiled"
     prior_stdev: float = PRIOR_STDEV
     passes: int = 2  # after the first, the engine goes on from the model's own answers
+    pairwise: bool = False  # for a mention-pair model
     thorough: bool = True  # with calibration and standard errors
 
 
@@ -48,37 +49,30 @@ def train(
     run = _Run(documents, weights or [1.0] * len(documents), recipe)
     formulas = recipe.formulas
     if len({document.coverage.people_only for document in documents}) < 2:
-        formulas = formulas.select(lambda template: not _needs(template, "corpus"))
-    general = formulas.select(lambda template: not _needs(template, "knowledge"))
-    symbolic = general.select(lambda template: not _needs(template, "context"))
-    is_symbolic = len(symbolic.templates) == len(general.templates)
+        formulas = formulas.select(lambda template: not needs(template, "corpus"))
+    general = formulas.select(lambda template: not needs(template, "knowledge"))
+    symbolic = general.select(lambda template: not needs(template, "context"))
 
     guide = None
     for _ in range(recipe.passes - 1 if symbolic.templates else 0):
-        guide = run.learn(symbolic, run.collect(symbolic, guide))
+        guide = fit(symbolic, _joined(run.collect(symbolic, guide)), recipe.prior_stdev)
     instances = run.collect(general, guide)
-
-    def fit(parts: Sequence[list[Instance]], errors: bool) -> Network:
-        base = (
-            run.learn(symbolic, parts, errors=errors and is_symbolic)
-            if symbolic.templates
-            else None
-        )
-        return base if base and is_symbolic else run.learn(general, parts, base, errors)
-
-    network, factors = fit(instances, recipe.thorough), {}
-    held_out = [each for part in instances[_HELD_OUT - 1 :: _HELD_OUT] for each in part]
-    if recipe.thorough and recipe.engine == "compiled" and len(held_out) >= calibration.ENOUGH:
-        rest = [part for n, part in enumerate(instances, 1) if n % _HELD_OUT]
-        factors = calibration.factors(fit(rest, False), held_out)
+    network = fit(
+        general, _joined(instances), recipe.prior_stdev, recipe.engine, errors=recipe.thorough
+    )
+    factors = {}
+    held_out = _joined(instances[_HELD_OUT - 1 :: _HELD_OUT])
+    rest = _joined([part for n, part in enumerate(instances, 1) if n % _HELD_OUT])
+    if recipe.thorough and min(len(held_out), len(rest)) >= calibration.ENOUGH:
+        factors = calibration.factors(fit(general, rest, recipe.prior_stdev), held_out)
         network = calibration.calibrated(network, factors)
     network = run.add_knowledge(formulas, network)
-    network = network.select(lambda template: not _needs(template, "corpus"))
+    network = network.select(lambda template: not needs(template, "corpus"))
     return Trained(network, instances, factors)
 
 
-def _needs(template: Template, source: Source) -> bool:
-    return source in sources_of(template.predicates)
+def _joined(parts: Sequence[list[Instance]]) -> list[Instance]:
+    return [instance for part in parts for instance in part]
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,33 +88,21 @@ class _Run:
         }
         return [
             collect(
-                each, formulas, sources, guide=scorers[each.coverage.people_only], weight=weight
+                each,
+                formulas,
+                sources,
+                guide=scorers[each.coverage.people_only],
+                weight=weight,
+                pairwise=self.recipe.pairwise,
             )
             for each, weight in zip(
                 progress.track(self.documents, "Collecting evidence"), self.weights, strict=True
             )
         ]
 
-    def learn(
-        self,
-        formulas: FormulaSet,
-        parts: Sequence[list[Instance]],
-        centre: Network | None = None,
-        errors: bool = False,
-    ) -> Network:
-        return learn(
-            formulas,
-            [instance for part in parts for instance in part],
-            engine=self.recipe.engine,
-            prior_stdev=self.recipe.prior_stdev,
-            stdevs={t.name: _CONTEXT_STDEV for t in formulas.templates if _needs(t, "context")},
-            centre=centre,
-            standard_errors=errors,
-        )
-
     def add_knowledge(self, formulas: FormulaSet, network: Network) -> Network:
         """Add the formulas for a user's knowledge. The others stay right without it."""
-        own = formulas.select(lambda template: _needs(template, "knowledge")).templates
+        own = formulas.select(lambda template: needs(template, "knowledge")).templates
         taken = {template.name for template in formulas.templates}
         usual = [t for t in load_formulas(["knowledge"]).templates if t.name not in taken]
         added = FormulaSet((*own, *usual))
@@ -135,8 +117,7 @@ class _Run:
         parts = self.collect(whole, network if self.recipe.passes > 1 else None)
         return learn(
             whole,
-            [instance for part in parts for instance in part],
-            prior_stdev=self.recipe.prior_stdev,
+            _joined(parts),
             centre=Network(added, stated),
             frozen=network,
         )

@@ -1,0 +1,1 @@
+"""Evidence from a frozen German BERT: which words attend to which, and their hidden states."""
