@@ -165,8 +165,13 @@ def _bar(row: Row, pixels: float) -> Iterator[str]:
 
 def _mosaic(sheet: Sheet, pick: Pick) -> str:
     """A tile for each dimension, in the predicate's order."""
-    places = {last: divmod(at, TILES_ACROSS) for at, last in sheet.template.dimensions}
-    width, height = TILE * TILES_ACROSS, TILE * math.ceil(len(places) / TILES_ACROSS)
+    names = [last for _, last in sheet.template.dimensions]
+    # Names such as L1H1, L1H2 and so on get a line for each first number.
+    run = sum(natural(name)[0][:2] == natural(names[0])[0][:2] for name in names)
+    across = run if 1 < run < TILES_ACROSS else TILES_ACROSS
+    places = {name: divmod(at, across) for at, name in enumerate(names)}
+    width, height = TILE * across, TILE * math.ceil(len(names) / across)
+    order = f"{names[0][0]} to {names[-1][0]}, {across} to a line"
     out = []
     ordered = sorted(sheet.rows, key=lambda row: (natural(row.values[:-1]), row.values[:-1]))
     for group, rows in groupby(ordered, lambda row: row.values[:-1]):
@@ -176,8 +181,9 @@ def _mosaic(sheet: Sheet, pick: Pick) -> str:
             if (weight := pick(row))
         )
         if tiles:
+            label = words(" ".join([*group, order]))
             out.append(
-                f'<p class="group">{words(" ".join(group))}</p><svg role="img" width="{width}" '
+                f'<p class="group">{label}</p><svg role="img" width="{width}" '
                 f'height="{height}" aria-label="A tile for each dimension">{tiles}</svg>'
             )
     return "\n".join(out)

@@ -4,18 +4,19 @@ import pytest
 from mln.agreement import check_export, check_probabilities, check_weights
 from support import ROOT
 
+import mlncoref
 from mlncoref.corpora.named import load_corpus
 from mlncoref.formulas.files import load_formulas
 from mlncoref.mln.learning import learn
 from mlncoref.models.store import load_model
-from mlncoref.parsing.annotation import treebank_parse
+from mlncoref.parsing.treebank import to_tiger
 from mlncoref.training.collect import collect
 
 
 @pytest.fixture(scope="module")
 def documents():
     path = ROOT / "examples" / "tuebadz-sample.xml"
-    return [treebank_parse(each) for each in load_corpus("tuebadz", path, "train")[:8]]
+    return [to_tiger(each) for each in load_corpus("tuebadz", path, "train")[:8]]
 
 
 def instances_of(documents, formulas):
@@ -35,6 +36,15 @@ def test_stock_inference_gives_the_shipped_models_probabilities(documents):
     instances = instances_of(documents, network.formulas)[::10]
     assert len({tuple(instance.candidates) for instance in instances}) > 1  # not only pronouns
     check_probabilities(network, instances)
+
+
+def test_stock_inference_gives_the_same_probabilities_with_the_real_encoder(documents):
+    resolver = mlncoref.load("de")
+    network = resolver.model.network
+    instances = collect(documents[0], network.formulas, resolver.sources())
+    chosen = [each for each in instances if each.real and 2 < each.size < 7][:4]
+    assert len(chosen) == 4
+    check_probabilities(network, chosen)
 
 
 def test_pracmln_alone_learns_the_talks_formulas_from_the_export(documents, tmp_path):
