@@ -43,7 +43,7 @@ def softmax(scores):
 
 
 def test_the_printed_contributions_add_up_to_the_score_and_give_the_probability():
-    done = run("explain", EXAMPLE, "--model", "de-fast")
+    done = run("-q", "explain", EXAMPLE, "--model", "de-fast")
     assert (done.returncode, done.stderr) == (0, "")
     blocks = [block for block in done.stdout.split("\nSentence ") if " score " in block]
     assert len(blocks) > 10
