@@ -9,7 +9,7 @@ from mlncoref.formulas.registry import predicate
 from mlncoref.incremental.markable import FEM, GENDERS, MASC, Markable
 from mlncoref.incremental.question import Option, Question
 from mlncoref.knowledge import evidence
-from mlncoref.knowledge.arguments import edge_of
+from mlncoref.knowledge.arguments import OBJECT, edge_of
 from mlncoref.knowledge.evidence import Chain, Knowledge, Link
 from mlncoref.knowledge.fit import Fit, shipped
 
@@ -55,6 +55,13 @@ def selectional_fit(q: Question, c: Option) -> str | None:
     return _FIT_NAMES[bisect_right(_FIT_BOUNDS, fit.value)] if fit else None
 
 
+@predicate("pronoun", "reflexive")
+def takes_people(q: Question) -> str:
+    """How well a person suits the reflexive's verb as its object in novels; or Unknown."""
+    fit = _mined(q.mention.clause.verb, OBJECT, "", "person")
+    return _FIT_NAMES[bisect_right(_FIT_BOUNDS, fit.value)] if fit else "Unknown"
+
+
 def _names(q: Question, *mentions: Markable) -> tuple[str, ...]:
     found: list[str] = []
     for mention in mentions:
@@ -72,11 +79,14 @@ def _link(knowledge: Knowledge, q: Question, c: Option) -> Link | None:
     if "words" not in q.memo:
         sentence = q.discourse.sentences[q.mention.sentence]
         q.memo["words"] = evidence.context(q.discourse.tokens, sentence, q.mention.head)
+        q.memo["said to be"] = evidence.predicative(q.discourse.tokens, sentence, q.mention.head)
     names = _entity_names(q, c)
     if c.entity.names and (stated := knowledge.gender(names)):
         wanted = q.mention.readings & (MASC | FEM)
         if wanted and not wanted & GENDERS[stated[0]]:
             return Link((stated[1],), denied=True)
+    if chain := knowledge.is_a(names, q.memo["said to be"]):
+        return Link(chain, denied=False)
     return knowledge.link(names, q.memo["words"])
 
 

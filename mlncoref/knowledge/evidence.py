@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from mlncoref.document import Span, Token
 from mlncoref.errors import UsageError
-from mlncoref.knowledge.arguments import clause_words, edges, lemma
+from mlncoref.knowledge.arguments import clause_words, edge_of, edges, is_noun, lemma
 from mlncoref.knowledge.readers import read_triplets
 from mlncoref.knowledge.triplets import Store, Triplet, key
 
@@ -27,6 +27,8 @@ _NEGATION = re.compile(r"Not[A-Z_ ]|not[A-Z_ ]|.*(?:\b|_)(?:[Nn]icht|[Kk]eine?n?
 _ENDING = re.compile(r"(?<=\w{3})(?:e?n|e?t|e[mrs]?|s)$")
 _GENDER = {"gender", "genus", "geschlecht", "ag"}
 _PROPERTIES = {*_GENDER, "animacy", "belebtheit", "number", "numerus", "plurality"}
+# Another noun of the candidate's kind in the pronoun's clause is mostly another entity.
+_NO_TIES = _IS_A | _SAME | _PROPERTIES
 _SEXES = {
     **dict.fromkeys(("m", "male", "masculine", "maskulin", "männlich"), "m"),
     **dict.fromkeys(("f", "w", "female", "feminine", "feminin", "weiblich"), "f"),
@@ -66,6 +68,17 @@ def context(tokens: Sequence[Token], sentence: range, pronoun: int) -> tuple[str
     for i in clause_words(tokens, sentence, pronoun):
         found += [lemma(tokens[i]), tokens[i].text]
     return tuple(dict.fromkeys(found))
+
+
+def predicative(tokens: Sequence[Token], sentence: range, pronoun: int) -> tuple[str, ...]:
+    """The noun of "Es ist ein Medikament", unless the clause is negated."""
+    edge = edge_of(tokens, sentence, pronoun)
+    if edge is None or not is_noun(tokens[edge.at]):
+        return ()
+    own = (tokens[i] for i in sentence if tokens[i].head in (edge.at, tokens[edge.at].head))
+    if any(token.text.lower().startswith(("kein", "nicht")) for token in own):
+        return ()
+    return (lemma(tokens[edge.at]),)
 
 
 @lru_cache(_REMEMBERED)
@@ -201,14 +214,14 @@ class Knowledge:
             facts: dict[str, Chain] = {}
             for name, way in self._kinds_of(mention).items():
                 for triplet in self.store.about(name):
-                    if _plain(triplet.relation) not in _PROPERTIES:
+                    if _plain(triplet.relation) not in _NO_TIES:
                         # A relation may itself be a verb: (Aspirin, lindert, Schmerzen).
-                        verb = triplet.relation.islower() and _plain(triplet.relation) not in _IS_A
+                        verb = triplet.relation.islower()
                         said = f"{triplet.relation} {triplet.tail}" if verb else triplet.tail
                         for stem in _stems(said):
                             facts.setdefault(stem, (*way, triplet))
                 for triplet in self._by_tail.get(name, ())[:200]:
-                    if _plain(triplet.relation) not in _PROPERTIES:
+                    if _plain(triplet.relation) not in _NO_TIES:
                         for stem in _stems(triplet.head):
                             facts.setdefault(stem, (*way, triplet))
             if len(self._facts) > _REMEMBERED // 8:

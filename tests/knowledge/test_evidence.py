@@ -43,6 +43,7 @@ def test_is_a_follows_steps_and_synonyms():
         ("Salbe", "kühlen", (1, False)),
         ("Haut", "Salbe", (1, False)),
         ("Salbe", "lindern", None),
+        ("Aspirin", "Medikament", None),
     ],
 )
 def test_links(noun, word, expected):
@@ -89,3 +90,14 @@ def test_a_stated_gender_speaks_against_the_other_pronoun(plain, gender, denied)
     candidates = decisions(plain, text, knowing(f"Tarvik|Geschlecht|{gender}"))["Er"].candidates
     (tarvik,) = (c for c in candidates if c.antecedent and c.antecedent.text == "Tarvik")
     assert any(r.values == ("Denied",) and r.weight < 0 for r in tarvik.reasons) == denied
+
+
+@pytest.mark.parametrize(
+    ("sentence", "linked"),
+    [("Er ist ein Baum.", True), ("Er ist kein Baum.", False), ("Er verdeckt einen Baum.", False)],
+)
+def test_a_kind_ties_a_pronoun_only_as_its_predicative(plain, sentence, linked):
+    text = f"Der Turm steht neben dem Ahorn. {sentence}"
+    candidates = decisions(plain, text, knowing("Ahorn|IsA|Baum"))["Er"].candidates
+    notes = [reason.note for candidate in candidates for reason in candidate.reasons]
+    assert ("(Ahorn, IsA, Baum)" in notes) == linked
