@@ -77,7 +77,7 @@ def claim_table(corpora: Mapping[str, Figures]) -> Table:
         "Yes and no: the 95% interval of the difference leaves out zero and, between two systems, "
         "p is below 0.05. Not shown: the data cannot tell, which is no evidence against the claim. "
         f"The measure is ARCS F1 on {POOLED}; on DROC, which annotates people only, it is success, "
-        "and animacy has an easy task. The mention-pair model runs on the other's weights. "
+        "and animacy has an easy task. "
         "Most recent is enough if the MLN's gain in success on relatives is not significant, and "
         f"its interval stays under {100 * ENOUGH:.0f} points."
     )

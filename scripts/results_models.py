@@ -83,7 +83,8 @@ def target_table(models: Systems) -> Table:
     cases = next(iter(models.values()))["cases"][1]
     notes.append(
         f"The {cases} short test cases are model-labelled. CoNLL F1 (heads, no singletons) and the "
-        "calibration errors are from mlncoref evaluate."
+        "calibration errors are from mlncoref evaluate, which leaves out what a corpus does not "
+        "annotate."
     )
     columns = [column for name in models for column in (name, "Target")]
     return Table("Against the project's targets", ["", *columns], rows, " ".join(notes))

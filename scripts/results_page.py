@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import results_claims as claims
 import results_models as shipped
-from results_runs import MODELS, TEMPLATES
+from results_runs import MODELS, PARTS, TEMPLATES
 
 from mlncoref.eval import calibration, report
 from mlncoref.eval.scores import Figures
@@ -21,7 +21,8 @@ _OPENING = f"""\
 # Results
 
 `python scripts/results.py` measures the German figures and writes this page; with the name of a
-part, such as `de-fast` or `talk-pcc`, it measures that part alone. Do not edit the page by hand.
+part, such as `de-fast` or `talk-pcc`, it measures that part alone. It needs the corpora and, for
+the shipped models, the outside scorer (see its `--help`). Do not edit the page by hand.
 [Evaluation](evaluation.md) defines the measures, and [Performance](performance.md) has time and
 memory.
 
@@ -38,8 +39,8 @@ nearest noun before the pronoun in its chain must be of the right entity."""
 
 _SCORERS = """\
 The CorZu row is its stored output on ParZu parses, without its GermaNet list. The Coreferee row is
-version 1.5 retrained on ParCorFull; its own model is probably better. Neither was tuned on PCC,
-which favours our models.
+version 1.5 retrained on ParCorFull; its own model is probably better. Our models were developed
+with PCC in view, which favours them.
 
 PCC does not annotate relative pronouns. In *ein Bäcker, der seine Öfen heizt*, a resolver that
 links *seine* to *der* is right, but the outside scorer finds *der* in no gold chain and counts a
@@ -151,9 +152,11 @@ def _knowledge(stored: Stored) -> Iterator[str]:
 
 
 def page(stored: Stored) -> str:
-    """A part without stored figures is left out."""
+    """A part without stored figures is left out, and named."""
+    missing = ", ".join(f"`{name}`" for name in PARTS if name not in stored)
+    opening = [_OPENING, f"Parts that are not measured yet: {missing}."] if missing else [_OPENING]
     sections = (_shipped_models, _talk, _weights, _knowledge)
-    return "\n\n".join([_OPENING, *(part for each in sections for part in each(stored))]) + "\n"
+    return "\n\n".join([*opening, *(part for each in sections for part in each(stored))]) + "\n"
 
 
 def plot(stored: Stored) -> str:

@@ -75,23 +75,32 @@ class Contest:
         if splits["train"] and self.split in ("dev", "test"):
             return [Fold(parse(splits["train"]), test)]
         number = min(_FOLDS, len(experiment.works(test)))
-        if number < 2 and not self._formulas:
+        if number < 2 and self._formulas:
+            raise UsageError(
+                f"{name} has no train split and only one work, so there is nothing to learn the "
+                "formulas from. Add documents, or name a --model."
+            )
+        if number < 2:
             _warn("TiMBL is left out, as there is no other document for it to learn from.")
             self._baselines.remove("timbl")
             return [Fold([], test)]
         progress.say(f"There is no separate train split, so training takes {number} folds.")
-        return experiment.in_folds(test, max(number, 2))
+        return experiment.in_folds(test, number)
 
-    def model(self, train: Sequence[Document], without: str = "") -> System:
+    def model(self, train: Sequence[Document], without: str = "", pairwise: bool = False) -> System:
         """The model that was named, or one learned from these documents."""
         resolver = self._resolver
         if self._formulas:
             formulas = self._formulas.select(lambda template: template.name != without)
             recipe = trainer.Recipe(
-                formulas, resolver.sources(), passes=self._given["passes"], thorough=False
+                formulas,
+                resolver.sources(),
+                passes=self._given["passes"],
+                thorough=False,
+                pairwise=pairwise,
             )
             resolver = self._around(trainer.train(train, recipe).network)
-        return System(resolver.scorer(), resolver.settings())
+        return System(resolver.scorer(), replace(resolver.settings(), pairwise=pairwise))
 
     def rivals(self) -> dict[str, Rival]:
         rivals = {
@@ -100,7 +109,7 @@ class Contest:
         if other := self._other:
             rivals[study.OTHER] = lambda *_: System(other.scorer(), other.settings())
         if self._given["mention_pair"]:
-            rivals[PAIRWISE] = experiment.mention_pair
+            rivals[PAIRWISE] = lambda _, train: self.model(train, pairwise=True)
         for name in self._ablated:
             rivals[study.WITHOUT + name] = partial(self._without, name)
         return rivals
@@ -142,6 +151,9 @@ class Contest:
         found = {name: known[name] for name in self._baselines}
         if self._other:
             found[study.OTHER] = self._describe(self._other.model)
+        if self._given["mention_pair"]:
+            source = "formulas, learned anew" if self._formulas else "weights"
+            found[PAIRWISE] = f"the MLN's {source} in an engine without entities"
         if self._formulas:
             return found | {MODEL: f"the formulas {self._set_names}, learned from {learned}"}
         return found | {MODEL: self._describe(self._resolver.model)}

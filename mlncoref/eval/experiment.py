@@ -83,11 +83,6 @@ def baseline(learn: Callable[[Sequence[Document]], Scorer]) -> Rival:
     )
 
 
-def mention_pair(model: System, _: Sequence[Document]) -> System:
-    """The same scorer in a mention-pair model."""
-    return model._replace(settings=replace(model.settings, pairwise=True))
-
-
 def _jobs(
     folds: Sequence[Fold], recipe: Recipe, rivals: Mapping[str, Rival]
 ) -> Iterator[tuple[Document, dict[str, System]]]:

@@ -8,6 +8,7 @@ from mlncoref.eval.scores import POOLED, Figures, arcs_cell, p_cell, success_cel
 from mlncoref.eval.study import BASELINES, OTHER, WITHOUT
 from mlncoref.eval.tables import NOTHING, Table, percent
 from mlncoref.eval.words import RELATIVE
+from mlncoref.render.view import counted
 
 NAMES = {
     "recent": "Most recent",
@@ -44,7 +45,7 @@ def experiments(found: Figures) -> list[Table]:
 
 
 def setting(found: Figures) -> Table:
-    size = f"{found['documents']:,} documents, {found['tokens']:,} tokens"
+    size = f"{counted(found['documents'], 'document')}, {counted(found['tokens'], 'token')}"
     rows = [[NAMES[name], how] for name, how in found["methods"].items()]
     note = (
         "This corpus annotates people only. Links between things cannot be judged, so rely on "
@@ -166,7 +167,6 @@ def mention_pair(found: Figures) -> Table:
         label = "Entity-mention" if name == MODEL else NAMES[name]
         rows.append([label, *figures, f"{counts['inconsistent']} of {counts['chains']}"])
     note = (
-        "Both use the weights learned for the entity-mention model. "
         "Inconsistent: of the chains with er, sie, sein or ihr, those in which one of them cannot "
         "agree with another or with a full name. Some are right, as in: das Mädchen, sein Hut, sie."
     )

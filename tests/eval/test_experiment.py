@@ -85,7 +85,8 @@ def test_only_the_mention_pair_model_makes_her_a_man(gold):
         "Der Senator schwieg. [Hillary Clinton]1 reiste nach Bonn. [Sie]1 hielt eine Rede. "
         "Danach flog [Clinton]1 zurück. Er winkte."
     )
-    found = run(document, by_rule, **{experiment.PAIRWISE: experiment.mention_pair})
+    pairs = System(by_rule, Settings(pairwise=True))
+    found = run(document, by_rule, **{experiment.PAIRWISE: lambda *_: pairs})
     counts = study.figures(found)["consistency"]
     inconsistent = {name: each["inconsistent"] for name, each in counts.items()}
     assert inconsistent == {"mln": 0, "mention-pair": 1, "gold": 0}
