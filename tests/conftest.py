@@ -1,5 +1,8 @@
+import json
 import os
+from pathlib import Path
 
+import pytest
 from hypothesis import settings
 
 for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
@@ -7,3 +10,42 @@ for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def stored_parse():
+    """Parses by spaCy, kept in parses.jsonl so that a new pipeline cannot change a test.
+
+    With MLNCOREF_STORE_PARSES=1, a text that is not in the file is parsed and added.
+    """
+    from mlncoref.document import Document, Token
+    from mlncoref.parsing.convert import tile
+    from mlncoref.parsing.parser import Parser
+
+    path, parser = Path(__file__).with_name("parses.jsonl"), Parser()
+    rows = {row["text"]: row for row in map(json.loads, path.read_text("utf-8").splitlines())}
+
+    def parse(text):
+        if text not in rows and os.environ.get("MLNCOREF_STORE_PARSES"):
+            parsed = parser.parse_text(text)
+            rows[text] = {
+                "text": text,
+                "sentences": [sentence.start for sentence in parsed.sentences],
+                "paragraphs": parsed.paragraphs,
+                "tokens": parsed.tokens,
+            }
+            with path.open("a", encoding="utf-8") as file:
+                print(json.dumps(rows[text], ensure_ascii=False, separators=(",", ":")), file=file)
+        row = rows[text]
+        tokens = tuple(Token(*token) for token in row["tokens"])
+        sentences = tile(row["sentences"], len(tokens))
+        return Document("test", text, tokens, sentences, tuple(row["paragraphs"]), "tiger")
+
+    return parse
+
+
+@pytest.fixture(scope="session")
+def fast():
+    import mlncoref
+
+    return mlncoref.load("de-fast")

@@ -1,6 +1,15 @@
 """The formula sets, and the evidence predicates that they name."""
 
-from mlncoref.formulas import context, knowledge, nouns, pronouns, speakers, talk
+from mlncoref.formulas import (  # noqa: F401 (importing a module registers its predicates)
+    context,
+    expletives,
+    knowledge,
+    nouns,
+    pronouns,
+    relatives,
+    speakers,
+    talk,
+)
 from mlncoref.formulas.registry import PREDICATES
 
-__all__ = ["PREDICATES", "context", "knowledge", "nouns", "pronouns", "speakers", "talk"]
+__all__ = ["PREDICATES"]

@@ -94,7 +94,7 @@ def state_similarity(reading: "Reading", q: Question) -> "Degrees":
     return _pairs(reading, q).similarity
 
 
-@predicate("pronoun", "pronoun", "noun", source="context", dimensions=_UNITS)
+@predicate("pronoun", "pronoun", "noun", "reflexive", source="context", dimensions=_UNITS)
 def own_state(reading: "Reading", q: Question) -> "Degrees":
     """The hidden state of the pronoun, or of the phrase's head, after the eighth layer."""
     from mlncoref.context.pairs import state
@@ -112,4 +112,10 @@ def is_pronoun(q: Question) -> bool:
 @predicate("pronoun", "noun")
 def is_phrase(q: Question) -> bool:
     """Always true: it confines a formula of context evidence to names and noun phrases."""
+    return True
+
+
+@predicate("pronoun", "reflexive")
+def is_reflexive(q: Question) -> bool:
+    """Always true: it confines a formula of context evidence to reflexives."""
     return True

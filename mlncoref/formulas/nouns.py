@@ -7,6 +7,10 @@ from mlncoref.incremental.question import Option, Question
 _sentences = steps(0, 1, 2, 3, 5, 9, 17, 40)
 _mentions = steps(1, 2, 3, 5, 10)
 _rank = steps(0, 1, 2, 3)
+_CONTRASTING = (  # adjectives that pick one of several
+    *("ander", "weiter", "neu", "nächst", "übrig", "eigen", "zweit", "dritt", "viert", "letzt"),
+    *("link", "recht", "ober", "unter", "vorder", "hinter", "künftig", "bisherig", "ähnlich"),
+)
 _DESCRIPTIONS = ("Kind", "Pronoun")
 
 
@@ -77,11 +81,13 @@ def match_rank(q: Question, c: Option) -> str:
 
 @predicate("pair", "noun")
 def modifiers(q: Question, c: Option) -> str:
-    """Against the entity's last noun phrase, modifiers are Absent, Kept, Dropped, Added or Other."""
+    """Beside the entity's last phrase: Absent, Kept, Dropped, Added, Other, or in Contrast."""
     earlier = c.entity.last_nominal
     now, before = q.mention.modifiers, earlier.modifiers if earlier else frozenset()
     if not now:
         return "Dropped" if before else "Absent"
+    if any(word.startswith(_CONTRASTING) for word in now - before):
+        return "Contrast"
     return "Kept" if now <= before else "Other" if before else "Added"
 
 

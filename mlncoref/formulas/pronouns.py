@@ -1,33 +1,15 @@
 """Predicates for third-person pronouns beyond those of the talk."""
 
 from mlncoref.formulas.registry import predicate, steps
-from mlncoref.incremental.markable import FEM, PLUR, Markable
+from mlncoref.incremental.markable import FEM, PLUR
 from mlncoref.incremental.question import Option, Question
 from mlncoref.lexicon.words import noun_class
 
 _few = steps(0, 1, 2, 3, 5)
 _many = steps(0, 1, 2, 3, 4, 6, 10, 20)
 _tokens = steps(0, 2, 3, 5, 8, 12, 18, 26, 40, 60, 100)
-_gap = steps(0, 1, 2, 3, 4, 6, 10)
 _SURE = ("Full", "Open")
 _RECENT = 5  # sentences
-_WEATHER = frozenset(
-    ["regnen", "schneien", "hageln", "donnern", "blitzen", "nieseln", "stürmen", "dämmern", "gewittern", "tauen", "dunkeln"]
-)
-_AMBIENT = frozenset(["spät", "früh", "Zeit", "Abend", "Nacht", "Morgen", "Mittag", "Uhr", "Winter", "Sommer", "soweit"])
-_IDIOMS = {  # impersonal verbs, with the words that make them so
-    **dict.fromkeys(["geben", "mangeln", "bedürfen", "hapern", "wimmeln"], ()),
-    **dict.fromkeys(["gehen", "handeln", "drehen"], ("um", "darum", "gut", "schlecht", "besser")),
-    **dict.fromkeys(["kommen", "ankommen"], ("zu", "dazu", "auf", "darauf")),
-    **dict.fromkeys(["heißen", "gelten"], ("--", "in")),
-    "fehlen": ("an",),
-    "aussehen": ("so", "danach", "anders"),
-    "tun": ("leid",),
-}
-_MEASURES = frozenset(
-    ["art", "menge", "reihe", "anzahl", "zahl", "vielzahl", "sorte", "dutzend", "hundert", "hunderte", "tausend", "tausende", "million", "prozent", "teil", "hälfte", "gruppe"]
-)
-_REPORTING = frozenset(["sagen", "zeigen", "beschließen", "fordern", "ankündigen", "mitteilen", "versuchen"])
 
 # The pronoun
 
@@ -120,68 +102,6 @@ def clause_subject(q: Question) -> str:
 
 
 @predicate("pronoun")
-def parser_label(q: Question) -> str:
-    """The pronoun's label in the parse, which has "ep" and "ph" for some expletives."""
-    return q.discourse.tokens[q.mention.head].dep
-
-
-@predicate("pronoun")
-def clause_frame(q: Question) -> str:
-    """What else the pronoun's verb takes: a clause, an object, a predicative, or nothing."""
-    clause = q.mention.clause
-    parts = (
-        "Clause" * clause.has_complement,
-        "Object" * (clause.has_object and q.mention.function != "Acc"),
-        clause.predicate_tag,
-        "Passive" * clause.passive,
-    )
-    return "".join(parts) or "Bare"
-
-
-@predicate("pronoun")
-def next_clause(q: Question) -> str:
-    """How the sentence goes on after the next comma: dass, zu, wenn, a w-word, other, or end."""
-    tokens = q.discourse.tokens
-    stop = min(q.discourse.sentences[q.mention.sentence].stop, q.mention.head + 30)
-    comma = next((i for i in range(q.mention.end, stop - 1) if tokens[i].text in ",:"), None)
-    if comma is None:
-        return "End"
-    word = tokens[comma + 1]
-    if word.tag in ("KOUS", "KOUI"):
-        return word.text.lower()
-    if word.tag[:2] in ("PW", "PR"):
-        return word.tag[:4]
-    for token in tokens[comma + 1 : stop]:
-        if token.tag in ("PTKZU", "VVIZU"):
-            return "zu"
-        if token.text == "," or token.tag.endswith("FIN"):
-            break
-    return "Other"
-
-
-@predicate("pronoun")
-def es_use(q: Question) -> str | None:
-    """The construction of "es": Weather, Idiom, Extraposition, Placeholder, Cleft, or Plain."""
-    pronoun = q.mention
-    if pronoun.kind != "es":
-        return None
-    clause, tokens = pronoun.clause, q.discourse.tokens
-    words = {token.lemma.lower() for token in tokens[max(0, pronoun.head - 2) : pronoun.head + 7]}
-    if clause.verb in _WEATHER or clause.predicate in _AMBIENT:
-        return "Weather"
-    needed = _IDIOMS.get(clause.verb)
-    if needed is not None and (not needed or not words.isdisjoint(needed)):
-        return "Idiom"
-    following = next_clause(q)
-    if following in ("dass", "daß", "zu", "ob", "PWAV", "PWS") and clause.verb not in _REPORTING:
-        return "Extraposition"
-    if clause.verb == "sein" and (following == "PREL" or clause.number == "p"):
-        return "Cleft"
-    is_first = q.discourse.sentences[pronoun.sentence].start == pronoun.head
-    return "Placeholder" if is_first and clause.number == "p" else "Plain"
-
-
-@predicate("pronoun")
 def best_agreement(q: Question) -> str:
     """How far back the nearest candidate stands that surely agrees; Nowhere if none does."""
     for option in q.options:
@@ -237,6 +157,38 @@ def noun_distance(q: Question, c: Option) -> str:
     """Sentences back to the entity's last name or noun; Never if it has only pronouns."""
     nominal = c.entity.last_nominal
     return _many(q.mention.sentence - nominal.sentence) if nominal else "Never"
+
+
+@predicate("candidate")
+def noun_function(q: Question, c: Option) -> str | None:
+    """The grammatical function of the entity's last noun, where a pronoun has followed it."""
+    nominal = c.entity.last_nominal
+    return nominal.function if nominal is not None and nominal is not c.mention else None
+
+
+@predicate("candidate")
+def noun_type(q: Question, c: Option) -> str:
+    """The entity has a Name, or else the determiner of its last noun; Pronoun if it has none."""
+    nominal = c.entity.last_nominal
+    return "Name" if c.entity.names else nominal.determiner if nominal else "Pronoun"
+
+
+@predicate("candidate")
+def pronoun_run(q: Question, c: Option) -> str:
+    """How many pronouns have followed the entity's last noun."""
+    mentions, nominal = c.entity.mentions[-6:], c.entity.last_nominal
+    return _few(len(mentions) - 1 - mentions.index(nominal) if nominal in mentions else 6)
+
+
+@predicate("candidate")
+def prominence(q: Question, c: Option) -> str:
+    """No candidate is mentioned more often (Most), or none half as often (Dominant); or Less."""
+    if "sizes" not in q.memo:
+        q.memo["sizes"] = [0, *sorted(len(option.entity.mentions) for option in q.options)][-2:]
+    second, first = q.memo["sizes"]
+    if len(c.entity.mentions) < max(first, 3):
+        return "Less"
+    return "Dominant" if first > 2 * second else "Most"
 
 
 @predicate("candidate")
@@ -381,44 +333,6 @@ def former_pronoun(q: Question, c: Option) -> str:
         return "Same" if mention.lemma == q.mention.lemma else "Other"
     taken_up = any(m.kind in ("personal", "possessive") for m in c.entity.mentions[-6:])
     return "NounAfterPronoun" if taken_up else "Noun"
-
-
-@predicate("pair")
-def relative_attachment(q: Question, c: Option) -> str | None:
-    """The parser hangs the relative clause Here, on a Part of the phrase, Elsewhere or Nowhere."""
-    if q.mention.kind != "relative":
-        return None
-    word, mention = q.mention.attached, c.mention
-    if word == mention.head:
-        return "Here"
-    if word < 0 or q.discourse.tokens[word].tag[:1] == "V":
-        return "Nowhere"
-    return "Part" if mention.start <= word < mention.outer_end else "Elsewhere"
-
-
-@predicate("pair")
-def relative_gap(q: Question, c: Option) -> str | None:
-    """Tokens between a phrase and the comma before a relative clause, verbs apart."""
-    if q.mention.kind != "relative":
-        return None
-    return _gap(_words_between(q, c.mention))
-
-
-@predicate("pair")
-def relative_host(q: Question, c: Option) -> str | None:
-    """For a relative pronoun: the candidate is the Whole of a phrase, or a Gen or other part."""
-    if q.mention.kind != "relative":
-        return None
-    mention = c.mention
-    if mention.conjunct or mention.governor < 0:
-        return "Conjunct" if mention.conjunct else "Whole"
-    governor = q.discourse.tokens[mention.governor].lemma.lower()
-    return "Measured" if governor in _MEASURES else mention.function
-
-
-def _words_between(q: Question, mention: Markable) -> int:
-    between = q.discourse.tokens[mention.outer_end : q.mention.start - bool(q.mention.preposition)]
-    return sum([token.tag[:1] not in "V$" and token.tag[:3] != "PTK" for token in between])
 
 
 @predicate("pronoun", "pronoun", "noun", "speaker", source="corpus")

@@ -6,6 +6,7 @@ option. It returns a string, or a bool if it is a flag, or None where nothing ho
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any, Literal, TypeVar, get_args
 
 from mlncoref.incremental.question import Family
@@ -74,8 +75,13 @@ def predicate(
 def steps(*starts: int) -> Callable[[int], str]:
     """Names for the ranges that begin at these numbers: steps(0, 1, 3) gives 0, 1to2 and 3up."""
     names: list[str] = []
-    for start, stop in zip(starts, starts[1:], strict=False):
+    for start, stop in pairwise(starts):
         name = str(start) if stop == start + 1 else f"{start}to{stop - 1}"
         names += [name] * (stop - len(names))
     top, last = starts[-1], f"{starts[-1]}up"
     return lambda number: last if number >= top else names[number] if number >= 0 else "Ahead"
+
+
+def words(text: str) -> frozenset[str]:
+    """A small closed class of words, written with spaces between them."""
+    return frozenset(text.split())

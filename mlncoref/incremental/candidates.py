@@ -13,6 +13,7 @@ _SALIENT = 4  # the same for subjects and for entities of the partition
 _FAR = 40  # the same for people, a few of whom are always offered
 _MOST = 12
 _FAR_PEOPLE = 3
+_MAIN_CHARACTER = 6  # mentions of a named person who is offered even beyond those
 _RELATIVE_REACH = 30  # tokens
 
 
@@ -44,7 +45,7 @@ def offer_antecedents(question: Question, later: Sequence[Markable], explain: bo
                 question.rejected.append((mention, objection))
             else:
                 question.offer(entity, mention, *agreement(pronoun, entity))
-                if len(question.options) >= _MOST:
+                if len(question.options) >= _MOST + _FAR_PEOPLE:
                     break
     for mention in later:
         ahead = mention.entity
@@ -62,18 +63,20 @@ def _backwards(question: Question) -> Iterator[tuple[Entity, Markable]]:
     for entity in reversed(question.discourse.recent):
         mention = entity.last
         distance = now - mention.sentence
-        if distance > salient:
+        if distance > salient or len(question.options) >= _MOST:
             break
         if distance <= near or mention.function == "Subj" or len(entity.mentions) > 1:
             yield entity, mention
     if wide:
-        wanted = len(question.options) + _FAR_PEOPLE
+        wanted = min(len(question.options), _MOST - _FAR_PEOPLE) + _FAR_PEOPLE
         for entity in reversed(question.discourse.people):
             distance = now - entity.last.sentence
-            if distance > _FAR or len(question.options) >= wanted:
+            if distance > _FAR:
                 break
-            if distance > near and entity.likely & pronoun.likely:
-                yield entity, entity.last
+            if entity.likely & pronoun.likely:
+                is_main = entity.names and len(entity.mentions) >= _MAIN_CHARACTER
+                if is_main or len(question.options) < wanted:
+                    yield entity, entity.last
 
 
 def _before_relative(question: Question) -> Iterator[tuple[Entity, Markable]]:

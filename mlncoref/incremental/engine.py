@@ -109,7 +109,7 @@ class Engine:
             elif mention.turn and mention.category and speakers.is_vocative(mention, discourse):
                 mention.function = "Address"
                 mention.turn.vocatives.append(mention)
-            elif mention.modifiers and speakers.is_salutation(mention, discourse):
+            elif mention.category == "person" and speakers.is_salutation(mention, discourse):
                 mention.function = "Address"
                 discourse.narration.vocatives[:] = [mention]
         for turn in self._open:
@@ -219,6 +219,8 @@ class Engine:
                 entity.certainty = 1.0 if is_nominal else entity.certainty * link.chosen.probability
         if link:
             self.links.append(link)
+        if any(turn.frame is mention for turn in self._open) and entity.category != "group":
+            entity.category = "person"  # it speaks
         if mention.kind in ("speaker", "reflexive") or (mention.kind == "es" and not antecedent):
             return
         if mention.tag == "PIS" and mention.lemma in phrases.ABSTRACT:

@@ -109,7 +109,10 @@ class Discourse:
             _move_to_end(self.people, entity)
         if mention.kind in NOMINAL_KINDS:
             self.file(entity, mention)
-        elif entity.category == "person" and mention.kind in ("personal", "possessive"):
+        elif entity.category in ("person", "name", "") and mention.kind in (
+            "personal",
+            "possessive",
+        ):
             self.personal += 1
 
     def file(self, entity: Entity, mention: Markable) -> None:

@@ -29,7 +29,8 @@ def find_markables(tree: Tree) -> list[Markable]:
             found[i] = markable
     coordinations = []
     for i, markable in list(found.items()):
-        if tokens[i].dep in ("app", "par") and _absorb(tree, markable, found):
+        is_apposed = tokens[i].dep in ("app", "par") or markable.preposition == "namens"
+        if is_apposed and _absorb(tree, markable, found):
             del found[i]
     for i, markable in found.items():
         if tree.children[i] and (whole := _coordination(tree, markable, found)):
@@ -39,8 +40,9 @@ def find_markables(tree: Tree) -> list[Markable]:
 
 
 def _absorb(tree: Tree, apposition: Markable, found: dict[int, Markable]) -> bool:
-    """Fold a loose apposition into the phrase that it describes: Roth, die Chefin."""
-    phrase = found.get(tree.heads.get(apposition.head, -1))
+    """Fold an apposition into its phrase: Roth, die Chefin; ein Mann namens Roth."""
+    above = tree.heads.get(apposition.head, -1)
+    phrase = found.get(tree.heads.get(above, -1) if apposition.preposition == "namens" else above)
     if phrase is None or phrase.head > apposition.head or not phrase.category:
         return False
     if not apposition.category or (phrase.likely == PLUR) != (apposition.likely == PLUR):

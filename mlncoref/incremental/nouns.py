@@ -70,9 +70,9 @@ def _by_noun(question: Question, found: dict[Entity, str]) -> None:
     now = phrase.sentence
     for noun in phrase.nouns:
         for entity in index.get(noun, ()):
-            if entity.names or now - entity.last.sentence <= _NOUN_REACH:
-                if not (phrase.names and entity.names):
-                    found.setdefault(entity, "SameNoun")
+            in_reach = entity.names or now - entity.last.sentence <= _NOUN_REACH
+            if in_reach and not (phrase.names and entity.names):
+                found.setdefault(entity, "SameNoun")
     if phrase.determiner not in _DEFINITE or phrase.names:
         return
     noun = phrase.lemma
@@ -124,12 +124,11 @@ def _objection(phrase: Markable, entity: Entity) -> str:
         for other in entity.mentions[-3:]:
             if other.start < phrase.end and phrase.start < other.end:
                 return "overlaps it"
-    if phrase.category == "person" == entity.category:
-        sexes = MASC | FEM
-        if phrase.readings & sexes and entity.readings & sexes:
-            if not phrase.readings & entity.readings:
-                return "differs in gender"
+    if phrase.readings & entity.readings:
+        return ""
+    have_sex = phrase.readings & (MASC | FEM) and entity.readings & (MASC | FEM)
+    if phrase.category == "person" == entity.category and have_sex:
+        return "differs in gender"
     if not phrase.names and (phrase.readings == PLUR) != (entity.readings == PLUR):
-        if not phrase.readings & entity.readings:
-            return "differs in number"
+        return "differs in number"
     return ""

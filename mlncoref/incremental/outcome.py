@@ -78,7 +78,7 @@ class Outcome:
 
 
 def _fitness_as_name(phrase: Markable) -> tuple[bool, bool, bool, int, bool]:
-    """Lowest for a full name that is neither a genitive nor very long; then for the first subject."""
+    """Lowest for a full name that is no genitive and not long; then for the first subject."""
     is_name = phrase.kind == "name"
     return (
         not is_name,

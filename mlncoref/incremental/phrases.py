@@ -36,11 +36,21 @@ def is_head(tree: Tree, i: int) -> bool:
     noun = tree.tokens[above]
     if noun.tag not in NOUN_TAGS or abs(above - i) > 5:
         return True
+    if above > i and _is_genitive_name(token, noun):
+        return True
     if above > i or token.name_type != "PER" or noun.tag != "NN" or noun.name_type == "PER":
         return False
     # A person's name describes a person, a family or a firm, and no other noun before it.
     category = lexicon.noun_class(noun.lemma)
     return category not in ("person", "animal") and (category != "group" or noun.dep == "ag")
+
+
+def _is_genitive_name(word: Token, noun: Token) -> bool:
+    """Whether a supposed first part of a name owns the noun after it: Leonhart's Gehirn."""
+    if word.text.endswith(("'s", "’s", "'", "’")):
+        return True
+    is_common = noun.tag == "NN" and noun.name_type != "PER"
+    return word.tag == "NE" and word.name_type == "PER" and word.text[-1] == "s" and is_common
 
 
 def extent(tree: Tree, head: int) -> tuple[int, int]:
@@ -61,6 +71,8 @@ def extent(tree: Tree, head: int) -> tuple[int, int]:
                 break
         else:
             break
+    if end > head and tokens[head + 1].tag == "ADV":  # what follows is rather the verb's
+        end = head
     for i in range(head + 1, end + 1):
         if tokens[i].text in _BREAKS or tokens[i].tag[:1] == "V" or i > head + _LONGEST:
             end = i - 1
@@ -93,7 +105,7 @@ def _with_closing_marks(tree: Tree, start: int, end: int) -> int:
 
 def name_key(word: str) -> str:
     """A word of a name, the same in the genitive."""
-    return word.lower().rstrip("'’").removesuffix("s")
+    return word.lower().rstrip("'’.").removesuffix("s").rstrip("'’")
 
 
 def noun_phrase(tree: Tree, head: int) -> Markable:
@@ -128,6 +140,8 @@ def noun_phrase(tree: Tree, head: int) -> Markable:
         _describe_noun(phrase, token, allowed)
         if tokens[phrase.end - 1].text == "innen":
             phrase.readings = phrase.likely = PLUR
+        elif phrase.readings & ~phrase.natural & PLUR and _has_plural_verb(tree, phrase):
+            phrase.likely = PLUR
     else:
         _describe_name(phrase, [tokens[i] for i in sorted(core)], token, allowed)
     return phrase
@@ -168,6 +182,12 @@ def without_noun(tree: Tree, i: int) -> Markable | None:
     return phrase
 
 
+def _has_plural_verb(tree: Tree, phrase: Markable) -> bool:
+    clause = phrase.clause
+    is_alone = tree.child(phrase.head, "cd") < 0 and tree.child(phrase.head, "cj") < 0
+    return clause.subject == phrase.head and clause.number == "p" and is_alone
+
+
 def _is_name_part(token: Token) -> bool:
     return token.dep in ("pnc", "nk") and token.tag in NOUN_TAGS
 
@@ -182,6 +202,14 @@ def _phrase(tree: Tree, head: int) -> tuple[Markable, int]:
         phrase.preposition = tree.tokens[preposition].lemma.lower()
     if function == "NounPP":
         phrase.governor = tree.heads.get(preposition, -1)
+    elif (
+        token.dep in ("pnc", "nk")
+        and token.head > head
+        and _is_genitive_name(token, tree.tokens[token.head])
+    ):
+        phrase.function, phrase.governor = "Gen", token.head
+    elif start > tree.sentence.start and tree.tokens[start - 1].text.lower() in ("als", "wie"):
+        phrase.function = "As" if function != "Subj" else function
     elif token.dep == "ag":
         phrase.governor = tree.heads.get(head, -1)
     return phrase, preposition
@@ -192,6 +220,11 @@ def _describe_noun(phrase: Markable, token: Token, allowed: int) -> None:
     phrase.lemma = lemma.lower()
     phrase.nouns = (phrase.lemma,)
     phrase.category = lexicon.noun_class(lemma)
+    if lemma.endswith("en") and lemma == token.text and allowed & MASC and allowed != ANY:
+        # The lemmatiser leaves the ending of many weak nouns: dem Gatten, einen Abwesenden.
+        phrase.category = (
+            "person" if lexicon.person_probability(lemma[:-1]) > 0.9 else phrase.category
+        )
     possible, phrase.likely = agreement.noun_readings(token, allowed, allowed != ANY)
     phrase.natural = agreement.natural_readings(phrase.lemma, phrase.category, phrase.likely)
     phrase.readings = possible | phrase.natural
@@ -221,7 +254,7 @@ def _describe_name(phrase: Markable, core: list[Token], head: Token, allowed: in
     phrase.name_type = names[-1].name_type or names[0].name_type
     if phrase.determiner == "Bare":
         phrase.determiner = "Name"
-    sex = GENDERS.get(_first_name_gender(names[0], head.dep == "ag", len(names) > 1), 0)
+    sex = GENDERS.get(_first_name_gender(names[0], phrase.function == "Gen", len(names) > 1), 0)
     if titles and not titles[0].text.lower().startswith(_SEXLESS_TITLES):
         if phrase.category == "person" and sex and phrase.likely != PLUR:
             phrase.likely = phrase.likely if phrase.likely & (MASC | FEM) else phrase.likely | sex
@@ -261,7 +294,7 @@ def _is_title(word: Token, allowed: int) -> bool:
 
 
 def _first_name_gender(word: Token, genitive: bool, has_surname: bool) -> str:
-    name = word.text.rstrip("'’")
+    name = word.text.removesuffix("'s").removesuffix("’s").rstrip("'’")
     if genitive and not has_surname and name == word.text:
         name = name.removesuffix("s")
     if has_surname or lexicon.first_name_probability(name) > 0.5:

@@ -4,7 +4,7 @@ from mlncoref.incremental.question import Option, Question
 from mlncoref.results import Reason
 
 _SPEAKER = ("SameVoice", "SameLabel", "FrameAfter", "FrameBefore", "Addressee1", "Speaker2")
-_ADDRESSEE = ("SameVoice", "Vocative", "Speaker1", "Addressee2")
+_ADDRESSEE = ("SameVoice", "Vocative", "Hearer", "Speaker1", "Addressee2")
 
 
 def by_rule(question: Question) -> list[float]:

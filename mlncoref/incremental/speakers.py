@@ -10,6 +10,7 @@ from mlncoref.incremental.speech import Turn
 _TURNS = 4  # earlier turns whose speakers and addressees are offered
 _PEOPLE = 4  # other people mentioned lately
 _REACH = 15  # sentences
+_GREETINGS = ("liebe", "geehrt", "verehrt")
 _FRAME_REACH = 8  # tokens between a quotation and the subject of its verb of saying
 
 
@@ -30,6 +31,16 @@ def find_frame(turn: Turn, markables: Sequence[Markable], discourse: Discourse) 
                 turn.frame is None and clause.type == "Verbless" and mention.category == "person"
             ):
                 turn.frame, turn.frame_place = mention, "Before"
+
+    if turn.frame in markables and turn.frame is not None:
+        turn.hearer = next((m for m in markables if _is_hearer(m, turn.frame)), None)
+
+
+def _is_hearer(mention: Markable, speaker: Markable) -> bool:
+    if mention.clause is not speaker.clause or mention.turn or mention is speaker:
+        return False
+    is_person = mention.category in ("person", "name") or mention.kind in ("personal", "speaker")
+    return is_person and (mention.function in ("Dat", "Acc") or mention.preposition in ("zu", "an"))
 
 
 def _can_speak(mention: Markable, between: Sequence[object]) -> bool:
@@ -67,13 +78,15 @@ def offer_participants(question: Question) -> None:
 def _participants(
     pronoun: Markable, turn: Turn, discourse: Discourse
 ) -> Iterator[tuple[Markable, str]]:
-    if turn.label and (last := discourse.labelled.get(turn.label)):
-        if voice := last.voices.get(pronoun.lemma):
-            yield voice, "SameLabel"
+    last = discourse.labelled.get(turn.label)
+    if last and (voice := last.voices.get(pronoun.lemma)):
+        yield voice, "SameLabel"
     if turn.frame:
         yield turn.frame, "Frame" + turn.frame_place
     for mention in turn.vocatives:
         yield mention, "Vocative"
+    if turn.hearer:
+        yield turn.hearer, "Hearer"
     if turn is discourse.narration:
         return
     for back, other in enumerate(earlier_turns(turn, discourse), 1):
@@ -81,7 +94,7 @@ def _participants(
             yield other.frame, f"Speaker{back}"
         for lemma, voice in other.voices.items():
             yield voice, f"{'Speaker' if lemma in ('ich', 'wir') else 'Addressee'}{back}"
-        for mention in other.vocatives:
+        for mention in filter(None, (*other.vocatives, other.hearer)):
             yield mention, f"Addressee{back}"
     if narrator := discourse.narration.voices.get("ich"):
         yield narrator, "Narrator"
@@ -111,5 +124,6 @@ def is_vocative(mention: Markable, discourse: Discourse) -> bool:
 
 def is_salutation(mention: Markable, discourse: Discourse) -> bool:
     """Whether a phrase opens a letter or a speech: Liebe Marlene, Sehr geehrter Herr Roth."""
-    is_greeted = any(word.startswith(("lieb", "geehrt", "verehrt")) for word in mention.modifiers)
+    opening = discourse.tokens[mention.start : min(mention.end - 1, mention.start + 2)]
+    is_greeted = any(token.text.lower().startswith(_GREETINGS) for token in opening)
     return is_greeted and is_vocative(mention, discourse)

@@ -42,6 +42,7 @@ class Turn:
     paragraph: int = 0
     frame: "Markable | None" = None  # the subject of "sagte sie" or "Sie sagte:"
     frame_place: str = ""  # Before or After
+    hearer: "Markable | None" = None  # the person in "sagte sie zu ihm" or "fragte sie ihn"
     voices: dict[str, "Markable"] = field(default_factory=dict)  # the last ich, du, wir … in it
     vocatives: list["Markable"] = field(default_factory=list)
     named: set["Entity"] = field(default_factory=set)  # spoken of in the third person
@@ -54,8 +55,7 @@ class Turn:
     @property
     def addressee(self) -> "Entity | None":
         mention = self.voices.get("du") or self.voices.get("Sie")
-        if mention is None and self.vocatives:
-            mention = self.vocatives[-1]
+        mention = mention or (self.vocatives[-1] if self.vocatives else self.hearer)
         return mention.entity if mention else None
 
 

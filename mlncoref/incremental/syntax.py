@@ -24,6 +24,7 @@ _FUNCTIONS = {
     "ROOT": "Root",
 }
 _PHRASE_FUNCTIONS = {"op": "PrepObj", "sbp": "Agent", "mnr": "NounPP", "pg": "NounPP"}
+_COPULAS = ("sein", "bleiben")
 _DEPTH = 40  # of any walk through a tree, so that a faulty one with a cycle does no harm
 
 
@@ -96,6 +97,11 @@ class Tree:
         head = self.heads.get(i, -1)
         if head >= 0 and tokens[head].tag in PREPOSITION_TAGS:
             return _PHRASE_FUNCTIONS.get(tokens[head].dep, "PP"), head
+        if tokens[i].dep == "oa" and head >= 0 and tokens[head].lemma in _COPULAS:
+            return "Pred", -1
+        if tokens[i].dep == "pd" and i < head and self.child(head, "sb") < 0:
+            later = [j for j in self.children[head] if j > head and tokens[j].dep == "pd"]
+            return "Subj" if later else "Pred", -1
         return _FUNCTIONS.get(tokens[i].dep, "Other"), -1
 
     def clause(self, i: int, depth: int = 0) -> Clause:

@@ -1,0 +1,97 @@
+import inspect
+import pickle
+import subprocess
+import sys
+
+import pytest
+from support import ROOT, run
+
+import mlncoref
+from mlncoref.document import Document
+
+TEXT = (ROOT / "examples" / "texts" / "stadtrat.txt").read_text("utf-8").strip()
+
+
+def test_the_public_surface():
+    """A release must keep all that is listed here."""
+    assert set(mlncoref.__all__) == {
+        *("load", "load_pipeline", "resolved_text", "Resolver", "Stream", "__version__"),
+        *("Result", "Chain", "Mention", "Decision", "Candidate", "Reason", "Rejection"),
+        *("MlncorefError", "InputError", "OutputError", "FormulaError", "ModelError"),
+        *("PipelineError", "UsageError", "MlncorefWarning"),
+    }
+    assert all(hasattr(mlncoref, name) for name in mlncoref.__all__)
+    assert list(inspect.signature(mlncoref.load).parameters) == [
+        *("model", "parser", "engine", "knowledge", "skip", "min_probability", "encoder")
+    ]
+
+
+def test_results_and_resolvers_pickle(fast):
+    result = fast.resolve(TEXT, explain=True)
+    assert result.chains and pickle.loads(pickle.dumps(result)) == result
+    assert pickle.loads(pickle.dumps(fast)).resolve(TEXT, explain=True) == result
+
+
+def test_resolve_many_is_lazy(fast):
+    def texts():
+        yield "Der Lotse kam. Er fror."
+        raise AssertionError("read too far")
+
+    first = next(fast.resolve_many(texts()))
+    assert first.doc_key == "0"
+    assert mlncoref.resolved_text(first) == "Der Lotse kam. Er [der Lotse] fror."
+
+
+def test_a_stream_gives_what_the_whole_text_gives(fast):
+    stream = fast.stream()
+    decisions = [each for paragraph in TEXT.split("\n\n") for each in stream.feed(paragraph)]
+    whole = fast.resolve(TEXT)
+    assert stream.result() == whole
+    assert tuple(decisions) == whole.decisions
+
+
+def test_a_stream_keeps_its_entities(fast):
+    stream = fast.stream()
+    assert stream.feed("Der Lotse ging an Bord.") == stream.feed("") == ()
+    (decision,) = stream.feed("Er grüßte.")
+    assert decision.antecedent.text == "Der Lotse"
+    assert stream.result().text[decision.mention.char_start : decision.mention.char_end] == "Er"
+
+
+def test_given_tokens_and_sentences_are_kept_even_if_a_break_is_late(fast):
+    words = [["Der", "Lotse", "ging", "an", "Bord", ".", "Er"], ["grüßte", "ihn", "."]]
+    result = fast.resolve_document(Document.from_words("late", words), explain=True)
+    assert result.sentences == words
+    assert "same verb" in result.decisions[-1].rejected[0].reason
+
+
+@pytest.mark.parametrize(
+    "arguments", [{"engine": "mcsat"}, {"skip": ["nouns"]}, {"min_probability": 80}]
+)
+def test_wrong_arguments(arguments):
+    with pytest.raises(mlncoref.UsageError):
+        mlncoref.load("de-fast", **arguments)
+
+
+def test_wrong_types(fast):
+    for call in (lambda: fast.resolve(["a"]), lambda: fast.resolve_many("a")):
+        with pytest.raises(mlncoref.UsageError):
+            call()
+
+
+def python(code):
+    return subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
+
+
+def test_the_library_prints_nothing():
+    done = python(
+        "import mlncoref; assert mlncoref.load().resolve('Der Lotse kam. Er fror.').chains"
+    )
+    assert done.stdout + done.stderr == ""
+
+
+def test_help_imports_nothing_heavy():
+    done = run("--help", env={"PYTHONPROFILEIMPORTTIME": "1"})
+    imported = {line.split("|")[-1].strip().split(".")[0] for line in done.stderr.splitlines()}
+    assert "resolve" in done.stdout and "click" in imported
+    assert imported.isdisjoint({"spacy", "pracmln", "numpy", "scipy", "onnxruntime", "torch"})
