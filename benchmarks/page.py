@@ -184,7 +184,10 @@ def _jobs(part: Figures) -> Iterator[str]:
 
 def _many(part: Figures) -> Iterator[str]:
     few, more = part["tokens"]
-    yield f"Folders of different passages from novels ({few:,} and {more:,} tokens), one job."
+    yield (
+        f"Folders of different passages from novels ({few:,} and {more:,} tokens), with one job,\n"
+        "into one jsonl file."
+    )
     growth = part["memory"][1] / part["memory"][0]
     memory = (f"{gb:.2f} GB" for gb in part["memory"])
     yield _table(

@@ -153,10 +153,10 @@ def many(scratch: Path) -> Figures:
     """Folders of 1,000 and of 10,000 different passages. The first is every tenth of the second."""
     passages = texts.excerpts(10_000, 50, each=200)
     folders = [texts.write_folder(scratch / str(step), passages[::step]) for step in (10, 1)]
-    costs = [resolve(folder, folder.with_suffix(".out")) for folder in folders]
+    costs = [resolve(folder, folder.with_suffix(".jsonl")) for folder in folders]
     return {
         "documents": [len(passages[::10]), len(passages)],
-        "tokens": [texts.tokens_in(folder.with_suffix(".out")) for folder in folders],
+        "tokens": [texts.tokens_in(folder.with_suffix(".jsonl")) for folder in folders],
         "memory": [cost.memory for cost in costs],
     }
 
@@ -165,14 +165,14 @@ def cluster(scratch: Path) -> Figures:
     """What the command itself spends on each document while two Dask workers resolve them."""
     import importlib
 
-    passages = texts.excerpts(330, 400, each=30)
-    sizes = [30, len(passages)]
+    passages = texts.excerpts(130, 400, each=30)
+    sizes = [10, len(passages)]
     folders = [texts.write_folder(scratch / str(size), passages[:size]) for size in sizes]
     with importlib.import_module("distributed").LocalCluster(
         n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address="127.0.0.1:0"
     ) as local:
         options = "--scheduler", local.scheduler_address
-        few, more = (resolve(folder, folder.with_suffix(".out"), *options) for folder in folders)
+        few, more = (resolve(folder, folder.with_suffix(".jsonl"), *options) for folder in folders)
     return {"documents": sizes, "seconds": [few.cpu, more.cpu]}
 
 
