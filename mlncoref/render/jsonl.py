@@ -15,8 +15,11 @@ _UNSAFE = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 
 
 def render(result: Result) -> str:
-    """The result as one line."""
-    return line(as_dict(result))
+    """The result as one line. A novel's pronouns would not fit in memory as dictionaries."""
+    view = View(result)
+    opening = line({**_document(result, view), "pronouns": []}).removesuffix("]}\n")
+    pronouns = ", ".join(line(_decision(decision, view))[:-1] for decision in view.pronouns)
+    return f"{opening}{pronouns}]}}\n"
 
 
 def line(record: dict[str, Any]) -> str:
@@ -28,6 +31,11 @@ def line(record: dict[str, Any]) -> str:
 def as_dict(result: Result) -> dict[str, Any]:
     """The result in lists, dictionaries, strings and numbers."""
     view = View(result)
+    pronouns = [_decision(decision, view) for decision in view.pronouns]
+    return {**_document(result, view), "pronouns": pronouns}
+
+
+def _document(result: Result, view: View) -> dict[str, Any]:
     chains = [chain.mentions for chain in result.chains]
     # Offsets into a Word or HTML file count in the extracted text, which the user does not have.
     extracted = {"text": result.text} if result.document.source.get("extracted") else {}
@@ -41,7 +49,6 @@ def as_dict(result: Result) -> dict[str, Any]:
         "cluster_heads": [[m.head for m in chain] for chain in chains],
         "cluster_texts": [[m.text for m in chain] for chain in chains],
         "cluster_names": [view.words(c.name) if c.name else None for c in result.chains],
-        "pronouns": [_decision(decision, view) for decision in view.pronouns],
     }
 
 
