@@ -52,6 +52,8 @@ def read(source: Source, choice: Columns = "gold") -> Iterator[Document]:
             "with plain digits.",
             next(n for n, line in enumerate(lines, 1) if is_row(line)),
         )
+    if not marked and layouts[0].tag < 0:
+        _refuse_ragged(source, lines)
     if missing := sorted({layer for layout in layouts for layer in layout.fallbacks}):
         source.warn(f"the {choice} columns have no {', '.join(missing)}; the others are used.")
     for (title, start, end), layout in zip(blocks, layouts, strict=True):
@@ -63,8 +65,21 @@ def read(source: Source, choice: Columns = "gold") -> Iterator[Document]:
         if builder.tokens and all(token.text == "[WORD]" for token in builder.tokens):
             raise source.error("is a skeleton file, with no words. Use the *_conll files.")
         if builder.tokens or marked:
-            kept = {"conll": Original("\n".join(block), layout, annotated)}
+            # One more column would make rows of no known layout look like another layout.
+            is_known = annotated or layout.tag >= 0
+            kept = {"conll": Original("\n".join(block), layout, annotated)} if is_known else {}
             yield builder.build(annotated=annotated, kept=kept, scheme=scheme)
+
+
+def _refuse_ragged(source: Source, lines: list[str]) -> None:
+    """With no markers and no known layout, only even rows show that the last column is whole."""
+    widths = [(len(columns.split(line)), n) for n, line in enumerate(lines, 1) if is_row(line)]
+    if widths and max(widths)[0] - min(widths)[0] > 1:
+        raise source.error(
+            f"this row has {min(widths)[0]} columns, and line {max(widths)[1]} has "
+            f"{max(widths)[0]}. Give all rows the same columns.",
+            min(widths)[1],
+        )
 
 
 def _layouts(blocks: list[list[str]], choice: Columns) -> list[Layout]:

@@ -83,6 +83,11 @@ def test_files_that_are_something_else(name, content, message, tmp_path):
     assert re.search(message, refusal(tmp_path / name))
 
 
+def test_ragged_rows_of_no_known_layout():
+    with pytest.raises(InputError, match="line 2: this row has 2 columns, and line 1 has 5"):
+        list(formats.read_bytes(b"1 Er a b (1)\n2 kam\n", "x", "conll"))
+
+
 def test_a_missing_file_or_part(tmp_path):
     assert "no such file" in refusal(tmp_path / "gone.conll")
     (tmp_path / "story.mmax").write_bytes((DATA / "mmax" / "story.mmax").read_bytes())

@@ -112,6 +112,13 @@ def test_new_chains_leave_the_other_columns(name, format_name, kept):
     assert new != old
 
 
+def test_rows_of_no_known_layout_are_written_as_conll_2012():
+    [document] = formats.read_bytes(
+        b"1 Er a b c d 2 x\n2 kam a b c d 0\n3 an a b c d e\n", "x", "conll"
+    )
+    assert formats.write(document, "conll").split("\n")[1].startswith("x\t0\t0\tEr\t")
+
+
 def test_jsonl_keeps_unknown_fields():
     written = json.loads(formats.write(replace(read("story.jsonl"), chains=OTHER_CHAINS), "jsonl"))
     assert (written["genre"], written["clusters"]) == ("tale", [[[0, 1], [6, 6]]])
