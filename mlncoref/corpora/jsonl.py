@@ -34,7 +34,7 @@ class Original(NamedTuple):
 
 
 def read(source: Source) -> Iterator[Document]:
-    stream = io.BufferedReader(io.BytesIO(b"".join(source.chunks())))
+    stream: Any = io.BufferedReader(io.BytesIO(b"".join(source.chunks())))
     warned = False
     for row in rows(stream, source.label, source.stem, source.encoding):
         if isinstance(row, InputError):

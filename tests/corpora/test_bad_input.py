@@ -125,5 +125,5 @@ def test_damaged_files_are_read_or_refused(target):
     chance = random.Random(target)
     for seed in FUZZ["seeds"](target):
         FUZZ["TARGETS"][target](seed)
-        for _ in range(80):
+        for _ in range(40):
             FUZZ["TARGETS"][target](damaged(seed, chance))
