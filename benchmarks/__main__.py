@@ -14,7 +14,7 @@ from benchmarks import machine, page, parts
 from mlncoref.errors import MlncorefError
 from mlncoref.files import write_text
 
-SHORT = ("speed", "learning", "hard", "jobs")
+SHORT = ("speed", "hard", "jobs")
 GROUPS = {"short": SHORT, "all": tuple(parts.PARTS), "page": ()}
 
 

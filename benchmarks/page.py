@@ -27,8 +27,8 @@ _REPEATING = """\
 ## Measuring again
 
 ```console
-$ python -m benchmarks             # speed, learning, hard and jobs: a few minutes
-$ python -m benchmarks long many   # any parts; the others keep their figures
+$ python -m benchmarks             # speed, hard and jobs: a few minutes
+$ python -m benchmarks long many   # or learning, cluster; other parts keep their figures
 $ python -m benchmarks all
 ```
 
