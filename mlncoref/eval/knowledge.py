@@ -83,9 +83,13 @@ def by_type(title: str, systems: Mapping[str, ByDocument]) -> Table:
     return Table(title, ["", *columns, "Strict F1"], rows, note)
 
 
-def verdict(change: resampling.Difference, noise: float) -> str:
-    """A difference counts where its interval leaves out 0 and it is more than a seed makes."""
-    if not change.sign or abs(change.value) <= noise:
+def verdict(change: resampling.Difference, seeds: Sequence[float]) -> str:
+    """`seeds` has the complete model's F1 for each seed, and `change` is from the first of them.
+
+    The first may be a lucky one, so the variant must also lie well away from their mean.
+    """
+    from_mean = seeds[0] + change.value - sum(seeds) / len(seeds)
+    if change.sign * from_mean <= max(seeds) - min(seeds):
         return "no difference shown"
     return "better" if change.sign > 0 else "worse"
 
@@ -94,23 +98,24 @@ def _own(name: str, corpus: Figures) -> dict[str, ByDocument]:
     return {variant: run["counts"][name] for variant, run in corpus["runs"].items()}
 
 
-def _seed_range(runs: Mapping[str, ByDocument]) -> float:
-    seeds = [figures(runs[v])[ALL]["f1"] for v in runs if v.startswith(names.COMPLETE)]
-    return float(max(seeds) - min(seeds))
+def _seeds(runs: Mapping[str, ByDocument]) -> list[float]:
+    return [figures(runs[v])[ALL]["f1"] for v in runs if v.startswith(names.COMPLETE)]
 
 
 def _ablation(name: str, corpus: Figures) -> Table:
     runs = _own(name, corpus)
-    noise = _seed_range(runs)
+    seeds = _seeds(runs)
     rows = [[names.COMPLETE, "", _f1(runs[names.COMPLETE]), ""]]
     for variant, counts in runs.items():
         if variant not in (names.COMPLETE, names.GOLD):
             change = difference(counts, runs[names.COMPLETE])
-            said = "" if variant.startswith(names.AGAIN) else verdict(change, noise)
+            said = "" if variant.startswith(names.AGAIN) else verdict(change, seeds)
             rows.append([variant, said, _f1(counts), percent(change.value, change.interval, "+")])
     note = (
-        f"Each row is trained anew. The seeds of the complete model span {percent(noise)} points. "
-        "A difference counts where its interval leaves out 0 and it is greater than that."
+        f"Each row is trained anew. The complete model's seeds have a mean of "
+        f"{percent(sum(seeds) / len(seeds))} and span {percent(max(seeds) - min(seeds))} points. "
+        "A difference counts where its interval leaves out 0 and the row lies further from that "
+        "mean than this span."
     )
     return Table(f"Ablations on {name}", ["", "Verdict", "F1", "Difference"], rows, note, 2)
 
@@ -140,7 +145,7 @@ def _domains(corpora: Figures) -> Table:
             cells = _f1(plain[target]), _f1(full[target]), percent(gain.value, gain.interval, "+")
             rows.append([name, target, *cells])
     columns = ["Trained on", "Tested on", "Without knowledge", "Complete", "Difference"]
-    note = "The threshold is that of the corpus trained on. The intervals leave out the seed."
+    note = "The threshold is that of the corpus trained on. Each model has one seed."
     return Table("Across domains (F1)", columns, rows, note, 2)
 
 
@@ -161,7 +166,7 @@ def tables(found: Figures) -> Iterator[Table]:
 def _paragraphs(found: Figures) -> Iterator[str]:
     settings = found["settings"]
     sources = ", ".join(f"{name} {count:,}" for name, count in found["sources"].items())
-    mined = " The preferences are the pairs seen at least twice in the train splits."
+    mined = " The preferences are mined from the train splits, with a count above 1."
     yield (
         f"Counted in (pronoun, mention) pairs with exact boundaries, over spans of up to "
         f"{settings['max_width']} tokens. Brackets hold 95% bootstrap intervals over documents. "
@@ -172,15 +177,18 @@ def _paragraphs(found: Figures) -> Iterator[str]:
     )
     for name, corpus in found["corpora"].items():
         runs = _own(name, corpus)
-        gain = difference(runs[names.COMPLETE], runs[names.NO_KNOWLEDGE])
-        said = verdict(gain, _seed_range(runs))
+        loss = difference(runs[names.NO_KNOWLEDGE], runs[names.COMPLETE])
         run = corpus["runs"][names.COMPLETE]
         yield (
             f"{name}: {' / '.join(map(str, corpus['documents']))} documents and "
             f"{' / '.join(f'{n:,}' for n in corpus['items'])} pronouns in train / dev / test; "
             f"threshold {run['threshold']:g}; {run['seconds']} s of training on one core. "
-            f"Knowledge changes F1 by {percent(gain.value, gain.interval, '+')}: {said}"
-            f"{'' if corpus['ablated'] else ' (one seed)'}."
+            f"Without knowledge, F1 changes by {percent(loss.value, loss.interval, '+')}"
+            + (
+                f". Allowing for the seeds: {verdict(loss, _seeds(runs))}."
+                if corpus["ablated"]
+                else ", from one seed, so this does not show what chance alone does."
+            )
         )
 
 

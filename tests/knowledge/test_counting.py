@@ -92,8 +92,9 @@ def test_triplets_are_found_by_lemma_and_taken_from_each_source_in_turn():
         (Difference(0.05, (0.02, 0.08), 0.001), "better"),
         (Difference(-0.05, (-0.08, -0.02), 0.001), "worse"),
         (Difference(0.05, (-0.01, 0.1), 0.2), "no difference shown"),
-        (Difference(0.015, (0.01, 0.02), 0.001), "no difference shown"),
+        (Difference(0.005, (0.001, 0.01), 0.001), "no difference shown"),
+        (Difference(-0.025, (-0.04, -0.01), 0.001), "no difference shown"),  # a lucky first seed
     ],
 )
 def test_a_difference_within_the_interval_or_the_seeds_is_a_null_result(change, said):
-    assert report.verdict(change, noise=0.02) == said
+    assert report.verdict(change, seeds=[0.52, 0.50]) == said
