@@ -7,6 +7,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
@@ -43,4 +44,5 @@ def describe() -> str:
     info = Path("/proc/cpuinfo")
     found = re.search(r"model name\s*: (.*)", info.read_text()) if info.exists() else None
     processor = " ".join(found[1].split()) if found else platform.machine()
-    return f"{processor}, {os.cpu_count()} cores, Python {platform.python_version()}"
+    torch = ", PyTorch installed" if find_spec("torch") else ""
+    return f"{processor}, {os.cpu_count()} cores, Python {platform.python_version()}{torch}"

@@ -34,6 +34,7 @@ $ python -m benchmarks all
 
 Run it in the checkout, on Linux or macOS. It needs the folders `de-eltec` (with `level1/`),
 `de-droc` and `de-gerdracor-coref` under `MLNCOREF_DATA`, and `cluster` needs the extra `[dask]`.
+Where PyTorch is installed, spaCy imports it, which adds to start-up time and memory.
 The first `learning` also parses its corpora. The raw figures are in `benchmarks/figures.json`.
 
 The load is the machine's load average when a part began or ended, whichever is higher. Above the
@@ -192,7 +193,7 @@ def _many(part: Figures) -> Iterator[str]:
     memory = (f"{gb:.2f} GB" for gb in part["memory"])
     yield _table(
         ("", *(f"{count:,} documents" for count in part["documents"]), "Growth", "Target"),
-        ("Memory", *memory, f"{growth:.2f} ×", _target("≤ 1.05 ×", growth <= 1.05)),
+        ("Memory", *memory, f"{growth:.3f} ×", _target("≤ 1.05 ×", growth <= 1.05)),
     )
 
 

@@ -120,7 +120,7 @@ def hard(scratch: Path) -> Figures:
 
 def jobs(scratch: Path) -> Figures:
     """One folder with one job and with two, by the clock, start-up included."""
-    folder = texts.write_folder(scratch / "texts", texts.excerpts(300, 400, each=30))
+    folder = texts.write_folder(scratch / "texts", texts.excerpts(400, 400, each=30))
     one, two = (resolve(folder, scratch / str(n), "--jobs", n) for n in (1, 2))
     first, second = ([p.read_bytes() for p in sorted((scratch / n).iterdir())] for n in "12")
     return {

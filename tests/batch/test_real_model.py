@@ -100,7 +100,8 @@ def test_parsed_input_is_resolved_on_its_own_parse_if_asked(resolve, monkeypatch
 
 
 def test_tokens_without_a_parse_cannot_use_their_own(resolve):
-    resolve.put({"a.conll": "#begin document (a); part 000\na\t0\t0\tEr\t-\n\n#end document\n"})
+    rows = "".join(f"a\t0\t{n}\t{word}\t-\n" for n, word in enumerate(["Er", "kam", "."]))
+    resolve.put({"a.conll": f"#begin document (a); part 000\n{rows}\n#end document\n"})
     assert "parse" in resolve.refusal("a.conll", "--annotation", "gold")
 
 
