@@ -176,6 +176,9 @@ def test_a_frozen_encoder_gives_each_word_a_vector_in_context(tmp_path):
         vocab_size=9, hidden_size=8, num_hidden_layers=3, num_attention_heads=2, intermediate_size=8
     )
     transformers.BertModel(config).save_pretrained(tmp_path)
+    stated = json.loads((tmp_path / "config.json").read_text())
+    del stated["model_type"]  # as in gbert's
+    (tmp_path / "config.json").write_text(json.dumps(stated))
     vectors = Vectors(english.parser_for("de"), str(tmp_path))
     one, other, long = vectors.sentences([["Banken"], ["alte", "Banken"], ["die"] * 700], True)
     assert (one.shape, other.shape, long.shape) == ((1, 308), (2, 308), (700, 308))

@@ -88,12 +88,17 @@ class Vectors:
         progress.say(f"Loading the encoder {self.encoder}")
         where: dict[str, Any] = {"revision": _REVISIONS.get(self.encoder, "main")}
         try:
-            config = transformers.AutoConfig.from_pretrained(self.encoder, **where)
+            stated, _ = transformers.PretrainedConfig.get_config_dict(self.encoder, **where)
+            # Early BERT models, gbert among them, do not state their type.
+            config = transformers.AutoConfig.for_model(**{"model_type": "bert", **stated})
             config.num_hidden_layers = -(-2 * config.num_hidden_layers // 3)
             model = transformers.AutoModel.from_pretrained(
                 self.encoder, config=config, use_safetensors=True, **where
             )
-            return transformers.AutoTokenizer.from_pretrained(self.encoder, **where), model.eval()
+            pieces = transformers.AutoTokenizer.from_pretrained(
+                self.encoder, config=config, **where
+            )
+            return pieces, model.eval()
         except Exception as error:  # the Hub's client and each architecture raise their own
             cause = next(iter(str(error).strip().splitlines()), type(error).__name__)
             raise PipelineError(
