@@ -53,7 +53,7 @@ def load(
         load_model(default_model() if model is None else model),
         parser=parser,
         engine=engine,
-        knowledge=Knowledge.load(map(os.fspath, paths)),
+        knowledge=Knowledge.load([os.fspath(path) for path in paths]),
         skip=skip,
         min_probability=min_probability,
         encoder=encoder,

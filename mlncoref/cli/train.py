@@ -90,6 +90,14 @@ if TYPE_CHECKING:
     help="The first pass goes on from gold answers, each later one from the model's own.",
 )
 @click.option(
+    "--temperature",
+    type=click.FloatRange(0.1, 10),
+    default=1.0,
+    show_default=True,
+    metavar="T",
+    help="Divide the calibrated weights by this. Above 1, the model is less sure of itself.",
+)
+@click.option(
     "--export",
     type=click.Path(file_okay=False, path_type=Path),
     metavar="FOLDER",
@@ -140,6 +148,7 @@ def command(**given: Any) -> None:
         given["engine"],
         given["prior_stdev"] or trainer.PRIOR_STDEV,
         given["passes"],
+        given["temperature"],
     )
     trained = trainer.train(
         [document for part in parts for document in part.train],
@@ -159,6 +168,7 @@ def command(**given: Any) -> None:
             "engine": recipe.engine,
             "prior_stdev": recipe.prior_stdev,
             "passes": recipe.passes,
+            "temperature": recipe.temperature,
             "calibration": trained.calibration,
             "knowledge": [Path(each).name for each in given["knowledge"]],
         },

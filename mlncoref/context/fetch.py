@@ -1,6 +1,7 @@
 """The encoder's files: fetched from the Hub or taken from a folder, converted once, and cached."""
 
 import hashlib
+import importlib
 import json
 import logging
 import shutil
@@ -89,7 +90,9 @@ def _checked(name: str, source: str | None) -> Path:
 
 def download(name: str) -> Path:
     """One file of the pinned revision, from the Hub's own cache if it is there."""
-    from huggingface_hub import hf_hub_download, utils
+    from huggingface_hub import hf_hub_download
+
+    utils = importlib.import_module("huggingface_hub.utils")  # its exports are not typed
 
     if name == WEIGHTS:
         progress.say(f"Fetching the encoder {REPOSITORY} (442 MB). This is done once.")

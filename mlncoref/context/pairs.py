@@ -73,7 +73,7 @@ def pairs(window: Window, word: int, entities: Sequence[Mentions]) -> Pairs:
         similarity[rows] = np.hstack(
             [np.maximum.reduceat(cosines, entity_starts), cosines[likened], np.ones((len(rows), 1))]
         )
-    return Pairs(*np.sqrt(found.clip(0, 1)), similarity.clip(0, 1))
+    return Pairs._make([*np.sqrt(found.clip(0, 1)), similarity.clip(0, 1)])
 
 
 def state(window: Window, word: int) -> Degrees:

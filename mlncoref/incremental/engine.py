@@ -125,6 +125,8 @@ class Engine:
             return
         begun.add(mention)
         question = Question(mention, self.discourse, neighbours)
+        if mention.kind in NOMINAL_KINDS:
+            nouns.recognise_surname(question)
         kind = mention.kind
         if kind == "speaker":
             self._hold(mention, neighbours)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from mlncoref.incremental.entities import Entity, ending_key
 from mlncoref.incremental.markable import FEM, MASC, PLUR, Markable
+from mlncoref.incremental.phrases import name_key
 from mlncoref.incremental.question import Question
 
 _DEFINITE = ("Def", "Dem")
@@ -43,6 +44,22 @@ def offer_entities(question: Question) -> None:
             question.offer(entity, entity.last, found[entity])
 
 
+def recognise_surname(question: Question) -> None:
+    """A lone word is a person's name if it ends a known one: Katrin Weber … Weber."""
+    phrase, discourse = question.mention, question.discourse
+    is_alone = phrase.determiner in ("Bare", "Name") and phrase.start == phrase.head
+    if not is_alone or len(phrase.names) + len(phrase.nouns) > 1:
+        return
+    key = name_key(discourse.tokens[phrase.head].text)
+    for entity in discourse.index.get(key, ()):
+        if entity.category == "person" and len(entity.names) > 1 and entity.names[-1] == key:
+            phrase.kind, phrase.tag, phrase.determiner = "name", "NE", "Name"
+            phrase.lemma, phrase.names, phrase.nouns = key, (key,), ()
+            phrase.category, phrase.name_type = "person", "PER"
+            phrase.readings = phrase.likely = MASC | FEM
+            phrase.natural = 0
+
+
 def _by_name(question: Question, found: dict[Entity, str]) -> None:
     names, index = question.mention.names, question.discourse.index
     for word in names:
@@ -52,10 +69,6 @@ def _by_name(question: Question, found: dict[Entity, str]) -> None:
                 found[entity] = "SameName"
             elif all(word in known for word in names):
                 found[entity] = "LastName" if names[-1] == known[-1] else "FirstName"
-                phrase = question.mention
-                if found[entity] == "LastName" and len(names) == 1 and not phrase.nouns:
-                    phrase.readings |= MASC | FEM  # a surname, even if it can be a first name
-                    phrase.likely = phrase.likely & entity.likely or entity.likely
             elif known and all(word in names for word in known):
                 found[entity] = "LongerName"
             elif len(names) == 1:

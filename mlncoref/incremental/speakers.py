@@ -66,6 +66,8 @@ def offer_participants(question: Question) -> None:
     first_person = pronoun.lemma in ("ich", "wir")
     others = ("du", "Sie", "euch") if first_person else ("ich", "wir")
     seen = {voice.entity for lemma in others if (voice := turn.voices.get(lemma))}
+    if pronoun.lemma == "ich":
+        seen.update(mention.entity for mention in turn.vocatives)
     for mention, relation in _participants(pronoun, turn, question.discourse):
         entity = mention.entity
         if entity is None or entity in seen:

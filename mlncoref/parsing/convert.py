@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import lru_cache, partial
 from itertools import pairwise
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from mlncoref.document import Document, Token
 from mlncoref.errors import PipelineError
@@ -35,7 +35,7 @@ def read_parse(
 
     `words` has the form and the code points of each token, and `offset` is the number of the first.
     """
-    table = doc.to_array(_COLUMNS)
+    table: Any = doc.to_array([*_COLUMNS])
     strings = doc.vocab.strings
     names = {key: strings[key] for key in set(table[:, :5].ravel().tolist())}
     lemmas, tags, deps, morphs, types, borders = table[:, :6].T.tolist()

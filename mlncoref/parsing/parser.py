@@ -1,5 +1,6 @@
 """Parsing with a German spaCy pipeline, in pieces of bounded size."""
 
+import sys
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
@@ -7,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from mlncoref import progress
 from mlncoref.document import Document, Token
 from mlncoref.errors import PipelineError
+from mlncoref.parsing import blas
 from mlncoref.parsing import words as spelling
 from mlncoref.parsing.convert import read_parse, tile
 from mlncoref.parsing.fetch import load_pipeline
@@ -20,7 +22,7 @@ if TYPE_CHECKING:
 DEFAULT_PIPELINE = "de_core_news_md"
 _PIECE = 1000  # tokens in one spaCy Doc; a longer paragraph is cut between sentences
 _BATCH = 2000  # tokens parsed at once: more costs memory and gains no speed
-_NEW_STRINGS = 300_000  # spaCy keeps every word it has seen, so it is reloaded after this many
+_NEW_STRINGS = 30_000  # spaCy keeps every word it has seen, so it is reloaded after this many
 
 Word = tuple[str, int, int]
 
@@ -54,6 +56,7 @@ class Parser:
                     f"{self.name}: not a German pipeline with a tagger and a parser. "
                     f"Use one such as {DEFAULT_PIPELINE}."
                 )
+            blas.use_numpy(nlp)
             self._nlp, self._strings = nlp, len(nlp.vocab.strings)
         return self._nlp
 
@@ -81,7 +84,7 @@ class Parser:
         spans = _tokenise(self.nlp, text)
         if not spans:
             return
-        words = [(text[start:end], *locate(start, end)) for start, end in spans]
+        words = [(sys.intern(text[start:end]), *locate(start, end)) for start, end in spans]
         shown = spelling.shown_to_parser([word[0] for word in words])
         spaces = [text[end : end + 1] == " " for _, end in spans]
         starts = spelling.sentence_starts(shown, spaces)
@@ -95,7 +98,9 @@ class Parser:
         starts: list[int] = []
         openers = []
         for batch in progress.track(_batches(pieces), "Parsing", unit="piece"):
-            docs = self.nlp.pipe([self._doc(piece) for piece in batch], batch_size=len(batch))
+            blank = [self._doc(piece) for piece in batch]
+            with blas.one_thread():
+                docs = list(self.nlp.pipe(blank, batch_size=len(batch)))
             for piece, doc in zip(batch, docs, strict=True):
                 if piece.opens_paragraph:
                     openers.append(len(tokens))

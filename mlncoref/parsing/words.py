@@ -49,7 +49,7 @@ def usual_spaces(shown: Sequence[str]) -> list[bool]:
 
 def sentence_starts(shown: Sequence[str], spaces: Sequence[bool]) -> list[bool | None]:
     """Where a sentence surely starts, where none can, and None where the parser may choose."""
-    starts: list[bool | None] = [True] + [False] * (len(shown) - 1)
+    starts: list[bool | None] = [i == 0 for i in range(len(shown))]
     for i in range(1, len(shown)):
         before, word = shown[i - 1], shown[i]
         if before not in _BREAKS and before[-1] != ".":

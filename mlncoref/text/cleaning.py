@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import accumulate, islice
 
 from mlncoref.text.characters import SOFT_HYPHENS, Piece, clean_pieces, clean_word, drop_last
-from mlncoref.text.wrapping import Layout, Line, is_title, joint
+from mlncoref.text.wrapping import Layout, Line, joint
 
 __all__ = ["Paragraph", "clean_word", "paragraphs"]
 
@@ -18,11 +18,10 @@ _WINDOW = 400  # lines that are judged together, so that a file can change its l
 class Paragraph:
     """Clean text: NFC, single spaces, nothing invisible, wrapped lines and broken words joined."""
 
-    __slots__ = ("_pieces", "_starts", "heading", "text")
+    __slots__ = ("_pieces", "_starts", "text")
 
     def __init__(self, pieces: list[Piece]) -> None:
         self.text = "".join(piece.text for piece in pieces)
-        self.heading = is_title(self.text)
         """Whether this is a title without a full stop, and so one sentence."""
         self._pieces = pieces
         self._starts = [0, *accumulate(len(piece.text) for piece in pieces[:-1])]

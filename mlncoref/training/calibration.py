@@ -29,7 +29,7 @@ def factors(network: Network, held_out: Sequence[Instance]) -> dict[str, float]:
 
 
 def calibrated(network: Network, by_family: dict[str, float]) -> Network:
-    """The network with each family's weights multiplied by its factor. No ranking changes."""
+    """The network with each family's weights multiplied by its factor."""
     for family, factor in by_family.items():
         own = {t.name for t in network.formulas.templates if families_of(t.predicates) == {family}}
         network = network.scaled(factor, lambda template, own=own: template.name in own)  # type: ignore[misc]

@@ -20,6 +20,7 @@ from mlncoref.training.fitting import PRIOR_STDEV, fit
 
 __all__ = ["PRIOR_STDEV", "Recipe", "Trained", "train"]
 
+_GUIDE_TOKENS = 250_000  # a pass before the last reads a sample of about this size at most
 _HELD_OUT = 6  # every sixth document measures the calibration
 
 
@@ -32,6 +33,7 @@ class Recipe:
     engine: str = "compiled"
     prior_stdev: float = PRIOR_STDEV
     passes: int = 2  # after the first, the engine goes on from the model's own answers
+    temperature: float = 1.0
     pairwise: bool = False  # for a mention-pair model
     thorough: bool = True  # with calibration and standard errors
 
@@ -51,11 +53,12 @@ def train(
     if len({document.coverage.people_only for document in documents}) < 2:
         formulas = formulas.select(lambda template: not needs(template, "corpus"))
     general = formulas.select(lambda template: not needs(template, "knowledge"))
-    symbolic = general.select(lambda template: not needs(template, "context"))
 
     guide = None
-    for _ in range(recipe.passes - 1 if symbolic.templates else 0):
-        guide = fit(symbolic, _joined(run.collect(symbolic, guide)), recipe.prior_stdev)
+    step = 1 + sum(len(document.tokens) for document in documents) // _GUIDE_TOKENS
+    sample = _Run(documents[::step], run.weights[::step], recipe)
+    for _ in range(recipe.passes - 1):
+        guide = fit(general, _joined(sample.collect(general, guide)), recipe.prior_stdev)
     instances = run.collect(general, guide)
     network = fit(
         general, _joined(instances), recipe.prior_stdev, recipe.engine, errors=recipe.thorough
@@ -66,7 +69,7 @@ def train(
     if recipe.thorough and min(len(held_out), len(rest)) >= calibration.ENOUGH:
         factors = calibration.factors(fit(general, rest, recipe.prior_stdev), held_out)
         network = calibration.calibrated(network, factors)
-    network = run.add_knowledge(formulas, network)
+    network = run.add_knowledge(formulas, network.scaled(1 / recipe.temperature))
     network = network.select(lambda template: not needs(template, "corpus"))
     return Trained(network, instances, factors)
 
@@ -84,7 +87,8 @@ class _Run:
     def collect(self, formulas: FormulaSet, guide: Network | None) -> list[list[Instance]]:
         sources = self.recipe.sources
         scorers = {
-            only: guide and MlnScorer(guide, {**sources, "corpus": only}) for only in (False, True)
+            only: MlnScorer(guide, {**sources, "corpus": only}) if guide else None
+            for only in (False, True)
         }
         return [
             collect(

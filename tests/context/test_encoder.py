@@ -18,7 +18,8 @@ OFFLINE = {"HF_HUB_OFFLINE": "1"}
 
 @pytest.fixture(scope="module")
 def source():
-    return [fetch.download(name) for name in fetch.CHECKSUMS][0].parent
+    fetch.download(fetch.VOCABULARY)
+    return fetch.download(fetch.WEIGHTS).parent
 
 
 @pytest.fixture(scope="module")

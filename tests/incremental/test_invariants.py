@@ -9,10 +9,14 @@ from mlncoref.document import Document, Token
 from mlncoref.incremental import outcome
 from mlncoref.incremental.engine import Engine
 
-WORDS = [
-    entry.split("/")
-    for entry in ["der/ART", "die/ART", "das/ART", "ein/ART", "Mann/NN/m/s", "Frau/NN/f/s", "Haus/NN/n/s", "Kinder/NN/n/p", "Mädchen/NN/n/s", "Anna/NE/f/s/PER", "Roth/NE//s/PER", "Bonn/NE/n/s/LOC", "er/PPER", "ihn/PPER", "ihm/PPER", "sie/PPER", "Sie/PPER", "ihr/PPER", "ihnen/PPER", "es/PPER", "sein/PPOSAT", "ihre/PPOSAT", "sich/PRF", "ich/PPER", "du/PPER", "der/PRELS", "deren/PRELAT", "was/PRELS", "dieser/PDS", "alles/PIS", "jeder/PIS", "zweite/ADJA", "drei/CARD", "sah/VVFIN//s", "kamen/VVFIN//p", "und/KON", "weil/KOUS", "mit/APPR", ",/$,", ":/$.", "„/$(", "“/$("]
-]
+LEXICON = """
+der/ART die/ART das/ART ein/ART Mann/NN/m/s Frau/NN/f/s Haus/NN/n/s Kinder/NN/n/p Mädchen/NN/n/s
+Anna/NE/f/s/PER Roth/NE//s/PER Bonn/NE/n/s/LOC er/PPER ihn/PPER ihm/PPER sie/PPER Sie/PPER ihr/PPER
+ihnen/PPER es/PPER sein/PPOSAT ihre/PPOSAT sich/PRF ich/PPER du/PPER der/PRELS deren/PRELAT
+was/PRELS dieser/PDS alles/PIS jeder/PIS zweite/ADJA drei/CARD sah/VVFIN//s kamen/VVFIN//p und/KON
+weil/KOUS mit/APPR ,/$, :/$. „/$( “/$(
+"""
+WORDS = [entry.split("/") for entry in LEXICON.split()]
 LABELS = ["sb", "oa", "da", "nk", "ag", "pnc", "cj", "cd", "app", "rc", "mo", "pd", "oc", "cp"]
 ROWS = st.tuples(st.sampled_from(WORDS), st.sampled_from(LABELS), st.integers(0, 13))
 THIRD_PERSON = ("personal", "possessive", "relative", "demonstrative", "es")
