@@ -34,6 +34,8 @@ $ python -m benchmarks all
 
 Run it in the checkout, on Linux or macOS. It needs the folders `de-eltec` (with `level1/`),
 `de-droc` and `de-gerdracor-coref` under `MLNCOREF_DATA`, and `cluster` needs the extra `[dask]`.
+"spaCy alone" is the pipeline as `spacy.load` gives it. mlncoref runs the same pipeline on NumPy's
+BLAS, which is faster than spaCy's own on this machine, so a ratio can be below 1.
 Where PyTorch is installed, spaCy imports it, which adds to start-up time and memory.
 The first `learning` also parses its corpora. The raw figures are in `benchmarks/figures.json`.
 
