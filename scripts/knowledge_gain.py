@@ -188,8 +188,9 @@ def main(reference, models):
         tables.append(made)
         verdicts.append(verdict)
     method = (
-        "Success and F1 are the yardstick's headline measures, and CoNLL is our own mean over all "
-        "mentions. On the Wino-X items that gender leaves ambiguous, choice is how often the right "
+        "Success and F1 are the outside scorer's headline measures, and CoNLL is our own mean "
+        "over all mentions. "
+        "On the Wino-X items that gender leaves ambiguous, choice is how often the right "
         "noun is the likelier of the two. Selectional fit is switched off without training anew. "
         f"The {len(triplets.store):,} triplets are those that `--dictionaries` derives. The "
         f"network is a small one: `mlncoref {TRAINING}`, with those triplets. Of so many "

@@ -1,0 +1,69 @@
+"""The options and the text input that the knowledge commands share."""
+
+import sys
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from mlncoref import progress
+from mlncoref.document import Document
+from mlncoref.errors import InputError
+from mlncoref.knowledge.network.settings import ENCODERS
+
+if TYPE_CHECKING:
+    from mlncoref.parsing.parser import Parser
+
+PATH = click.Path(readable=False, path_type=Path)
+LANGUAGES = click.Choice(list(ENCODERS))
+
+knowledge_option = click.option(
+    "--knowledge",
+    "files",
+    metavar="[NAME=]FILE",
+    multiple=True,
+    help="Triplets as a table, ConceptNet or OBO, under a source's name. May repeat.",
+)
+dictionaries_option = click.option(
+    "--dictionaries",
+    type=PATH,
+    metavar="FOLDER",
+    help="Derive triplets from the WordNet and, for German, Wiktionary files in this folder.",
+)
+language_option = click.option("--language", type=LANGUAGES, default="de", show_default=True)
+encoding_option = click.option("--encoding", metavar="NAME", help="Default: what each file shows.")
+
+
+class Texts:
+    """The parsed documents of some inputs. A bad file is reported, and the others are read."""
+
+    def __init__(self, inputs: Sequence[str], encoding: str | None, language: str) -> None:
+        from mlncoref.batch.inputs import Reading
+        from mlncoref.batch.sources import find
+        from mlncoref.text.decoding import known_encoding
+
+        self._sources = find(inputs)
+        self._reading = Reading(encoding and known_encoding(encoding), "spacy", language != "de")
+        self._failed = False
+        if inputs and not self._sources:
+            raise InputError(f"{inputs[0]}: holds no file. Name a text or a folder of texts.")
+
+    def parsed(self, parser: "Parser", own_parse: bool = False) -> Iterator[Document]:
+        from mlncoref.batch.inputs import read
+
+        for source in progress.track(self._sources, "Parsing", unit="file"):
+            for item in read(source, self._reading):
+                if isinstance(item, InputError):
+                    click.echo(f"Error: {item}", err=True)
+                    self._failed = True
+                elif isinstance(item.content, str):
+                    yield parser.parse_text(item.content, item.key)
+                elif own_parse and item.content.scheme:
+                    yield item.content
+                else:
+                    yield parser.annotate(item.content)
+
+    def finish(self) -> None:
+        if self._failed:
+            sys.exit(1)
