@@ -20,7 +20,6 @@ from mlncoref.cli.knowledge.shared import (
 from mlncoref.errors import UsageError
 from mlncoref.knowledge.network.settings import ENCODERS, NO_ENCODER, Settings, require_extra
 
-
 _DEFAULTS = Settings()
 _corpus = click.option("--corpus", required=True, help="A corpus's name, such as gum, or a path.")
 _path = click.option("--path", type=PATH, help="Where the corpus is. Default: MLNCOREF_DATA.")

@@ -17,7 +17,6 @@ from mlncoref.cli.knowledge.shared import (
 from mlncoref.errors import InputError, UsageError
 from mlncoref.knowledge import mining, readers
 
-
 _output_file = click.option("-o", "--output", type=PATH, required=True, help="The file to write.")
 
 
