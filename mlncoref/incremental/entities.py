@@ -1,6 +1,5 @@
 """Entities, and the discourse so far: the coreference partition and the buffer."""
 
-from collections import deque
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
@@ -100,7 +99,7 @@ class Discourse:
     personal: int = 0  # how many personal and possessive pronouns have been linked to people
     recent: dict[Entity, None] = field(default_factory=dict)  # by last mention, oldest first
     people: dict[Entity, None] = field(default_factory=dict)  # the same, for people alone
-    index: dict[str, deque[Entity]] = field(default_factory=dict)  # by name, noun and ending
+    index: dict[str, list[Entity]] = field(default_factory=dict)  # by name, noun and ending
 
     def touch(self, entity: Entity, mention: Markable) -> None:
         """Note that an entity has just been mentioned."""
@@ -131,11 +130,12 @@ class Discourse:
         for key in keys:
             entities = self.index.get(key)
             if entities is None:
-                self.index[key] = deque([entity], _PER_KEY)
+                self.index[key] = [entity]
             elif entities[-1] is not entity:
                 if entity in entities:
                     entities.remove(entity)
                 entities.append(entity)
+                del entities[:-_PER_KEY]
 
     def name_words(self, mention: Markable) -> list[str]:
         """The words of a mention's name as they are written."""

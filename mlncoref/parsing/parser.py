@@ -1,5 +1,6 @@
 """Parsing with a German spaCy pipeline, in pieces of bounded size."""
 
+import gc
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -108,7 +109,9 @@ class Parser:
                 tokens += parsed
                 starts += sentences
             if len(self.nlp.vocab.strings) > self._strings + _NEW_STRINGS:
+                del blank, docs, doc
                 self._nlp = None
+                gc.collect()  # a pipeline is full of cycles, and would stay beside the next
         return tuple(tokens), starts, tuple(openers)
 
     def _doc(self, piece: _Piece) -> "Doc":
