@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 DEFAULT_PIPELINE = "de_core_news_md"
 _PIECE = 1000  # tokens in one spaCy Doc; a longer paragraph is cut between sentences
 _BATCH = 2000  # tokens parsed at once: more costs memory and gains no speed
-_NEW_STRINGS = 30_000  # spaCy keeps every word it has seen, so it is reloaded after this many
+_NEW_STRINGS = 30_000  # spaCy keeps every word it has seen, so after this many it is loaded anew
 
 Word = tuple[str, int, int]
 
@@ -95,6 +95,9 @@ class Parser:
     def _parse(
         self, pieces: Iterable[_Piece]
     ) -> tuple[tuple[Token, ...], list[int], tuple[int, ...]]:
+        if self._nlp and len(self._nlp.vocab.strings) > self._strings + _NEW_STRINGS:
+            self._nlp = None
+            gc.collect()  # a pipeline is full of cycles, and would stay beside the next
         tokens: list[Token] = []
         starts: list[int] = []
         openers = []
@@ -108,10 +111,6 @@ class Parser:
                 parsed, sentences = read_parse(doc, piece.words, len(tokens))
                 tokens += parsed
                 starts += sentences
-            if len(self.nlp.vocab.strings) > self._strings + _NEW_STRINGS:
-                del blank, docs, doc
-                self._nlp = None
-                gc.collect()  # a pipeline is full of cycles, and would stay beside the next
         return tuple(tokens), starts, tuple(openers)
 
     def _doc(self, piece: _Piece) -> "Doc":
