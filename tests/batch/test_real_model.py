@@ -27,8 +27,9 @@ def resolve(resolve, monkeypatch):
 
 
 def wrapped(text):
-    lines = "\n".join(textwrap.fill(line, 52) for line in text.split("\n"))
-    return lines.replace("Birnbaum", "Birn-\nbaum").replace("Fraktion", "Frak-\ntion")
+    """Hyphenated first: a short line that ends in a full stop would end its paragraph."""
+    text = text.replace("Birnbaum", "Birn-\nbaum").replace("Fraktion", "Frak-\ntion")
+    return "\n".join(textwrap.fill(line, 52) for line in text.split("\n"))
 
 
 @pytest.mark.parametrize(
