@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 DEFAULT_PIPELINE = "de_core_news_md"
 _PIECE = 1000  # tokens in one spaCy Doc; a longer paragraph is cut between sentences
 _BATCH = 2000  # tokens parsed at once: more costs memory and gains no speed
-_NEW_STRINGS = 30_000  # spaCy keeps every word it has seen, so after this many it is loaded anew
+_NEW_STRINGS = 300_000  # spaCy keeps every word it has seen, so after this many it is loaded anew
 
 Word = tuple[str, int, int]
 
