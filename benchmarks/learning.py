@@ -22,8 +22,8 @@ def timed(work: Callable[[], T]) -> tuple[T, float]:
 def main(corpora: list[str]) -> None:
     from mlncoref.corpora.named import load_corpus
     from mlncoref.formulas.files import load_formulas
-    from mlncoref.mln.learning import learn
-    from mlncoref.mln.stock import StockNetwork
+    from mlncoref.mln.learning.estimate import learn
+    from mlncoref.mln.pracmln.stock import StockNetwork
     from mlncoref.parsing.annotation import parsed
     from mlncoref.parsing.parser import Parser
     from mlncoref.training.collect import collect

@@ -12,7 +12,7 @@ import mlncoref
 from benchmarks import texts
 from benchmarks.machine import resolve
 from benchmarks.page import Figures
-from mlncoref.text import limits
+from mlncoref.inputs import limits
 
 MODELS = ("de-fast", "de")
 PRONOUNS = 20_000

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from mlncoref.corpora.named import load_corpus
 from mlncoref.errors import InputError
-from mlncoref.text import decoding, language, markup
+from mlncoref.inputs import decoding, language, markup
 
 ROOT = Path(__file__).resolve().parent.parent
 _TOKEN = re.compile(

@@ -12,15 +12,15 @@ from functools import partial
 from pathlib import Path
 
 from mlncoref.batch import inputs, sources
-from mlncoref.corpora import formats
+from mlncoref.corpora.formats import registry as formats
 from mlncoref.corpora.sources import Source
 from mlncoref.document import Document
 from mlncoref.errors import MlncorefError
 from mlncoref.formulas import PREDICATES
-from mlncoref.knowledge.readers import read_triplets
-from mlncoref.mln.templates import parse_formulas
+from mlncoref.inputs import cleaning
+from mlncoref.knowledge.triplets.readers import read_triplets
+from mlncoref.mln.language.templates import parse_formulas
 from mlncoref.parsing.treebank import to_tiger
-from mlncoref.text import cleaning
 
 CHECKOUT = Path(__file__).resolve().parent.parent
 SAMPLES = CHECKOUT / "tests" / "corpora" / "data"

@@ -1,4 +1,4 @@
-"""Learn the classifiers in mlncoref/lexicon/data, and measure them on held-out words.
+"""Learn the classifiers in mlncoref/german/lexicon/data, and measure them on held-out words.
 
     python scripts/build_lexicon.py KNOWLEDGE_FOLDER
 
@@ -19,11 +19,11 @@ import numpy as np
 from scipy import sparse
 
 from mlncoref.files import write_text
-from mlncoref.knowledge import dictionaries
-from mlncoref.knowledge.glosses import head_noun
-from mlncoref.lexicon import words
-from mlncoref.lexicon.classifier import Classifier
-from mlncoref.lexicon.features import name_features, normal, noun_features
+from mlncoref.german.lexicon import words
+from mlncoref.german.lexicon.classifier import Classifier
+from mlncoref.german.lexicon.features import name_features, normal, noun_features
+from mlncoref.knowledge.triplets import dictionaries
+from mlncoref.knowledge.triplets.glosses import head_noun
 from mlncoref.parsing.fetch import load_pipeline
 
 HERE = Path(__file__).parent

@@ -1,4 +1,4 @@
-"""Count the selectional preferences that ship, in mlncoref/knowledge/data.
+"""Count the selectional preferences that ship, in mlncoref/knowledge/preferences/data.
 
     python scripts/build_preferences.py ELTEC_FOLDER
 
@@ -11,7 +11,7 @@ from pathlib import Path
 
 from lxml import etree
 
-from mlncoref.knowledge.fit import SHIPPED, Preferences
+from mlncoref.knowledge.preferences.plausibility import SHIPPED, Preferences
 from mlncoref.parsing.convert import from_spacy
 from mlncoref.parsing.fetch import load_pipeline
 

@@ -22,15 +22,15 @@ os.environ.setdefault("OMP_NUM_THREADS", "1")
 
 from mlncoref.api.resolver import Resolver
 from mlncoref.context.encoder import Encoder
-from mlncoref.corpora import formats
-from mlncoref.eval import pronouns, resampling
-from mlncoref.eval.metrics import Counts
-from mlncoref.eval.tables import Table, percent, render
-from mlncoref.eval.tally import MEASURES, Measure, Tally
+from mlncoref.corpora.formats import registry as formats
+from mlncoref.eval.metrics import pronouns, resampling
+from mlncoref.eval.metrics.chains import Counts
+from mlncoref.eval.metrics.tally import MEASURES, Measure, Tally
+from mlncoref.eval.report.tables import Table, percent, render
 from mlncoref.files import write_text
 from mlncoref.incremental import outcome
-from mlncoref.knowledge import derive
 from mlncoref.knowledge.evidence import Knowledge
+from mlncoref.knowledge.triplets import derive
 from mlncoref.models.store import load_model
 from mlncoref.parsing import breaks
 from mlncoref.parsing.cache import annotated

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Mapping, Sequence
 
-from mlncoref.eval.published import ANIMACY_WEIGHTS, NAME_TYPE_WEIGHTS
-from mlncoref.eval.resampling import Difference
-from mlncoref.eval.scores import POOLED, Figures
-from mlncoref.eval.tables import NOTHING, Table
-from mlncoref.eval.words import RELATIVE
+from mlncoref.eval.matching.words import RELATIVE
+from mlncoref.eval.metrics.resampling import Difference
+from mlncoref.eval.report.published import ANIMACY_WEIGHTS, NAME_TYPE_WEIGHTS
+from mlncoref.eval.report.scores import POOLED, Figures
+from mlncoref.eval.report.tables import NOTHING, Table
 from mlncoref.mln.network import Weight
 
 YES, NO, OPEN, UNTESTED = "yes", "no", "not shown", "not annotated"

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
-from mlncoref.eval import calibration
-from mlncoref.eval.scores import POOLED, Figures
-from mlncoref.eval.tables import NOTHING, Table, percent
+from mlncoref.eval.metrics import calibration
+from mlncoref.eval.report.scores import POOLED, Figures
+from mlncoref.eval.report.tables import NOTHING, Table, percent
 
 Systems = Mapping[str, Figures]
 

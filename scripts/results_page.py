@@ -7,9 +7,10 @@ import results_claims as claims
 import results_models as shipped
 from results_runs import MODELS, PARTS, TEMPLATES
 
-from mlncoref.eval import calibration, report
-from mlncoref.eval.scores import Figures
-from mlncoref.eval.tables import Table, as_markdown, markdown_text
+from mlncoref.eval.metrics import calibration
+from mlncoref.eval.report import evaluation as report
+from mlncoref.eval.report.scores import Figures
+from mlncoref.eval.report.tables import Table, as_markdown, markdown_text
 from mlncoref.mln.network import Weight
 
 Stored = Mapping[str, Figures]

@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from mlncoref.eval.scores import POOLED, Figures
+from mlncoref.eval.report.scores import POOLED, Figures
 from mlncoref.models.store import load_model
 
 MODELS = ("de", "de-fast")

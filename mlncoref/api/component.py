@@ -69,7 +69,7 @@ class Component:
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
         """Write the model and the knowledge, so that the saved pipeline needs neither's path."""
-        from mlncoref.knowledge.readers import write_triplets
+        from mlncoref.knowledge.triplets.readers import write_triplets
         from mlncoref.models.store import save_model
 
         model, knowledge = self._loaded.model, self._loaded.knowledge

@@ -157,7 +157,7 @@ class Resolver:
     def scorer(self, explain: bool = False) -> MlnScorer:
         network = self.model.network
         if self._engine == "pracmln" and self._stock is None:
-            from mlncoref.mln.stock import StockNetwork
+            from mlncoref.mln.pracmln.stock import StockNetwork
 
             self._stock = StockNetwork(network)
         return MlnScorer(network, self.sources(), inference=self._stock, explain=explain)

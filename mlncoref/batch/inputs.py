@@ -13,12 +13,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from mlncoref.batch.sources import STDIN, Source
-from mlncoref.corpora import formats as corpora
+from mlncoref.corpora.formats import registry as corpora
 from mlncoref.document import Document
 from mlncoref.errors import InputError
+from mlncoref.inputs import decoding, jsonlines, language, limits, word
+from mlncoref.inputs.decoding import Decoded
 from mlncoref.results import Result
-from mlncoref.text import decoding, jsonlines, language, limits, word
-from mlncoref.text.decoding import Decoded
 
 if TYPE_CHECKING:
     from mlncoref.api.resolver import Resolver
@@ -154,7 +154,7 @@ def _one_text(source: Source, data: bytes, encoding: str | None) -> Item:
     if word.is_docx(data) or (source.suffix == ".docx" and data.startswith(b"PK")):
         text = word.read_docx(data, name)
     elif is_tei or source.suffix in _HTML_ENDINGS or _HTML.match(head):
-        from mlncoref.text import markup
+        from mlncoref.inputs import markup
 
         text = (markup.read_tei if is_tei else markup.read_html)(data, name, encoding)
     elif _XML.match(head) or (source.suffix == ".xml" and head.lstrip().startswith("<")):

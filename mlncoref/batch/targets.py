@@ -12,9 +12,9 @@ from mlncoref.batch.inputs import may_hold_several
 from mlncoref.batch.sources import STDIN, Source, find, identity
 from mlncoref.batch.workspace import writing
 from mlncoref.errors import InputError, UsageError
+from mlncoref.inputs.decoding import reading, unpacked
 from mlncoref.render import formats
 from mlncoref.render.formats import Format
-from mlncoref.text.decoding import reading, unpacked
 
 _BY_ENDING = {
     **{f".{name}": name for name in ("jsonl", "html", "csv", "tsv", "conll", "conllu")},

@@ -13,13 +13,16 @@ from mlncoref.cli.options import Settings
 from mlncoref.corpora import named
 from mlncoref.document import Document
 from mlncoref.errors import MlncorefWarning, PipelineError, UsageError
-from mlncoref.eval import baselines, experiment, features, study, timbl
-from mlncoref.eval.experiment import MODEL, PAIRWISE, Fold, Rival, System
+from mlncoref.eval.baselines import features, timbl
+from mlncoref.eval.baselines import rules as baselines
+from mlncoref.eval.experiments import findings as study
+from mlncoref.eval.experiments import runs as experiment
+from mlncoref.eval.experiments.runs import MODEL, PAIRWISE, Fold, Rival, System
 from mlncoref.formulas.files import DEFAULT, load_formulas
 from mlncoref.incremental.question import Scorer
 from mlncoref.knowledge.evidence import Knowledge
-from mlncoref.mln.formula import FormulaSet
 from mlncoref.mln.instance import Instance
+from mlncoref.mln.language.formula import FormulaSet
 from mlncoref.mln.network import Network
 from mlncoref.models.store import Model
 from mlncoref.parsing.annotation import parsed

@@ -10,11 +10,12 @@ from typing import Any
 import click
 
 from mlncoref import progress
-from mlncoref.corpora import conversion, counts, formats, named
+from mlncoref.corpora import conversion, counts, named
 from mlncoref.corpora.catalogue import CORPORA
-from mlncoref.corpora.columns import Columns
+from mlncoref.corpora.formats import registry as formats
+from mlncoref.corpora.formats.columns import Columns
 from mlncoref.document import Document
-from mlncoref.text.decoding import known_encoding, read_all
+from mlncoref.inputs.decoding import known_encoding, read_all
 
 FORMAT_VERSION = 1
 
@@ -143,7 +144,7 @@ def stats(each: bool, as_json: bool, **options: Any) -> None:
 
 
 def _as_text(title: str, figures: dict[str, Any]) -> str:
-    from mlncoref.eval.tables import Table, as_text
+    from mlncoref.eval.report.tables import Table, as_text
 
     parts = [(row["doc_key"], row) for row in figures.get("by_document", ())]
     parts += figures["parts"].items()

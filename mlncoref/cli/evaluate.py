@@ -6,7 +6,7 @@ import click
 
 from mlncoref.cli.options import Settings, resolver_options
 from mlncoref.cli.reporting import chosen_style, refuse_overwriting, report_options, write
-from mlncoref.eval import alignment, words
+from mlncoref.eval.matching import alignment, words
 
 
 @click.command()
@@ -104,7 +104,10 @@ def command(settings: Settings, **given: Any) -> None:
     inputs = [given["corpus"], given["path"], *given["formulas"], *settings.knowledge]
     refuse_overwriting(given["output"], inputs)
     from mlncoref.cli.contest import Contest
-    from mlncoref.eval import experiment, report, signature, study
+    from mlncoref.eval.experiments import findings as study
+    from mlncoref.eval.experiments import runs as experiment
+    from mlncoref.eval.report import evaluation as report
+    from mlncoref.eval.report import signature
 
     contest = Contest(settings, given)
     figures: dict[str, Any] = {

@@ -12,7 +12,7 @@ import mlncoref
 from mlncoref.batch.inputs import Reading
 from mlncoref.document import KINDS, Kind
 from mlncoref.errors import UsageError
-from mlncoref.text.decoding import known_encoding
+from mlncoref.inputs.decoding import known_encoding
 
 if TYPE_CHECKING:
     from mlncoref.api.resolver import Resolver

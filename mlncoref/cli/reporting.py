@@ -11,7 +11,7 @@ import click
 from mlncoref.files import write_text
 
 if TYPE_CHECKING:
-    from mlncoref.eval.tables import Table
+    from mlncoref.eval.report.tables import Table
 
 FORMAT_VERSION = 1
 
@@ -66,7 +66,7 @@ def write(
     style: str,
     output: Path | None,
 ) -> None:
-    from mlncoref.eval.tables import render
+    from mlncoref.eval.report.tables import render
 
     if style == "json":
         text = json.dumps({"format_version": FORMAT_VERSION, **figures}, indent=1) + "\n"

@@ -6,7 +6,7 @@ import click
 
 from mlncoref.cli.reporting import chosen_style, refuse_overwriting, report_options, write
 from mlncoref.document import KINDS, Kind
-from mlncoref.eval.alignment import Match, Settings, align
+from mlncoref.eval.matching.alignment import Match, Settings, align
 
 _FILE = click.Path(readable=False, path_type=Path)
 
@@ -55,8 +55,10 @@ def command(
     """
     style = chosen_style(style, as_json)
     refuse_overwriting(output, [key, response, against])
-    from mlncoref.corpora.formats import read
-    from mlncoref.eval import pairing, scores, signature, tally
+    from mlncoref.corpora.formats.registry import read
+    from mlncoref.eval.matching import pairing
+    from mlncoref.eval.metrics import tally
+    from mlncoref.eval.report import scores, signature
 
     settings = Settings(match, singletons, frozenset(skip))
     wanted, more = list(read(key)), {}

@@ -120,8 +120,8 @@ def command(**given: Any) -> None:
     from mlncoref.api.resolver import Resolver
     from mlncoref.formulas.files import SETS, load_formulas
     from mlncoref.knowledge.evidence import Knowledge
-    from mlncoref.mln.export import export
     from mlncoref.mln.network import Network
+    from mlncoref.mln.pracmln.export import export
     from mlncoref.models.store import Model, check_target, save_model
     from mlncoref.training import data, trainer
 
@@ -198,7 +198,7 @@ def _warn_of_idle(tables: Any, templates: Any) -> None:
 
 
 def _show_dev_scores(resolver: "Resolver", parts: "list[Part]") -> None:
-    from mlncoref.eval.pronouns import summary
+    from mlncoref.eval.metrics.pronouns import summary
 
     for part in parts:
         if not part.dev:

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 
-from mlncoref.corpora import splits, tei
+from mlncoref.corpora import splits
+from mlncoref.corpora.formats import tei
 from mlncoref.document import KINDS, Coverage, Document, Kind
 
 

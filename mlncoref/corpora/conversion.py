@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from mlncoref.corpora import formats
+from mlncoref.corpora.formats import registry as formats
 from mlncoref.document import Document
 from mlncoref.errors import OutputError
 from mlncoref.files import atomic_file

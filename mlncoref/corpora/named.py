@@ -6,9 +6,10 @@ import re
 from pathlib import Path
 
 from mlncoref import progress
-from mlncoref.corpora import formats, sources, splits
+from mlncoref.corpora import sources, splits
 from mlncoref.corpora.catalogue import ALIASES, CORPORA, Corpus
-from mlncoref.corpora.columns import Columns
+from mlncoref.corpora.formats import registry as formats
+from mlncoref.corpora.formats.columns import Columns
 from mlncoref.corpora.sources import Source
 from mlncoref.document import Document
 from mlncoref.errors import InputError, UsageError

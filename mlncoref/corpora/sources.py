@@ -20,7 +20,7 @@ from typing import IO
 
 from mlncoref.corpora import limits
 from mlncoref.errors import InputError, MlncorefWarning
-from mlncoref.text.decoding import decode, read_all
+from mlncoref.inputs.decoding import decode, read_all
 
 ARCHIVE_ENDINGS = (".zip", ".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz")
 _LITTER = re.compile("[\x00-\x08\x0e-\x1f\ufeff]")

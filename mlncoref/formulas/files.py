@@ -6,8 +6,8 @@ from pathlib import Path
 from mlncoref.errors import FormulaError
 from mlncoref.formulas import PREDICATES
 from mlncoref.formulas.instances import families_of
-from mlncoref.mln.templates import FormulaSet, parse_formulas
-from mlncoref.text.decoding import decode
+from mlncoref.inputs.decoding import decode
+from mlncoref.mln.language.templates import FormulaSet, parse_formulas
 
 FOLDER = Path(__file__).with_name("sets")
 SETS = ("tuggener", "german", "context", "knowledge")

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from mlncoref.formulas.registry import ALL_FAMILIES, EVIDENCE, NO_ANTECEDENT, Source
 from mlncoref.incremental.question import Family, Option, Question
-from mlncoref.mln.formula import FormulaSet, Template
 from mlncoref.mln.instance import Instance, Value
+from mlncoref.mln.language.formula import FormulaSet, Template
 
 Sources = Mapping[Source, Any]
 """What some predicates need beside the question: knowledge, an encoder, facts of a corpus."""

@@ -1,8 +1,8 @@
 """The gender and number of a noun phrase: what is certain, what is likely, what sense allows."""
 
 from mlncoref.document import Token
+from mlncoref.german.lexicon.words import noun_gender
 from mlncoref.incremental.markable import ANY, FEM, GENDERS, MASC, NEUT, PLUR, SINGULAR
-from mlncoref.lexicon.words import noun_gender
 from mlncoref.parsing.words import plain_form
 
 _EIN_ENDINGS = {

@@ -1,10 +1,10 @@
 """Noun phrases and names: their extent, and what they say about their referent."""
 
 from mlncoref.document import Token
+from mlncoref.german.lexicon import words as lexicon
 from mlncoref.incremental import agreement
 from mlncoref.incremental.markable import ANY, FEM, GENDERS, MASC, NEUT, PLUR, SINGULAR, Markable
 from mlncoref.incremental.syntax import NOUN_TAGS, Tree
-from mlncoref.lexicon import words as lexicon
 from mlncoref.parsing.words import INCLUSIVE_ENDING, QUOTATION_MARKS, plain_form
 
 _LEFT = frozenset({"nk", "ag", "pnc", "nmc", "adc", "uc"})

@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from mlncoref.document import Span, Token
 from mlncoref.errors import UsageError
-from mlncoref.knowledge.arguments import clause_words, edge_of, edges, is_noun, lemma
-from mlncoref.knowledge.readers import read_triplets
-from mlncoref.knowledge.triplets import Store, Triplet, key
+from mlncoref.knowledge.preferences.arguments import clause_words, edge_of, edges, is_noun, lemma
+from mlncoref.knowledge.triplets.readers import read_triplets
+from mlncoref.knowledge.triplets.store import Store, Triplet, key
 
 if TYPE_CHECKING:
     from mlncoref.knowledge.network.resolver import Network

@@ -14,8 +14,8 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from mlncoref.mln.formula import NO, YES, FormulaSet, Key, Template, candidate_values
 from mlncoref.mln.instance import Instance, Value
+from mlncoref.mln.language.formula import NO, YES, FormulaSet, Key, Template, candidate_values
 
 if TYPE_CHECKING:
     from mlncoref.mln.network import Table

@@ -8,8 +8,8 @@ import math
 from collections.abc import Callable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from mlncoref.mln.formula import FormulaSet, Key, Template, candidate_values
 from mlncoref.mln.instance import Instance
+from mlncoref.mln.language.formula import FormulaSet, Key, Template, candidate_values
 
 if TYPE_CHECKING:
     from mlncoref.mln.compiled import Compiled

@@ -12,10 +12,10 @@ from typing import Any
 
 from mlncoref.errors import FormulaError, InputError, ModelError, OutputError
 from mlncoref.files import atomic_folder, write_text
+from mlncoref.inputs.decoding import decode
+from mlncoref.mln.language.templates import parse_formulas
 from mlncoref.mln.network import Network
-from mlncoref.mln.templates import parse_formulas
 from mlncoref.models.table import read_table, write_table
-from mlncoref.text.decoding import decode
 from mlncoref.version import __version__
 
 FORMAT = 1

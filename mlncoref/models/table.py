@@ -4,7 +4,7 @@ import math
 import re
 
 from mlncoref.errors import ModelError
-from mlncoref.mln.formula import NO, YES, FormulaSet, Key, Template
+from mlncoref.mln.language.formula import NO, YES, FormulaSet, Key, Template
 from mlncoref.mln.network import Network, Weight
 
 HEADER = "formula\tweight\terror\tsupport\tvalues"

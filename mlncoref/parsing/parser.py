@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, Any
 from mlncoref import progress
 from mlncoref.document import Document, Token
 from mlncoref.errors import PipelineError
+from mlncoref.inputs import limits
+from mlncoref.inputs.cleaning import Paragraph, clean_word, paragraphs
 from mlncoref.parsing import blas
 from mlncoref.parsing import words as spelling
 from mlncoref.parsing.convert import read_parse, tile
 from mlncoref.parsing.fetch import load_pipeline
-from mlncoref.text import limits
-from mlncoref.text.cleaning import Paragraph, clean_word, paragraphs
 
 if TYPE_CHECKING:
     from spacy.language import Language

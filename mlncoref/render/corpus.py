@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from mlncoref.corpora import formats
+from mlncoref.corpora.formats import registry as formats
 from mlncoref.document import Span, in_order
 from mlncoref.results import Result
 

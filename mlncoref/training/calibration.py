@@ -8,7 +8,7 @@ from mlncoref.formulas.instances import families_of
 from mlncoref.formulas.registry import ALL_FAMILIES
 from mlncoref.mln.instance import Instance
 from mlncoref.mln.network import Network
-from mlncoref.training.fitting import family_of
+from mlncoref.training.priors import family_of
 
 ENOUGH = 200  # held-out instances of a family, below which it stays as it is
 _FACTORS = np.linspace(0.5, 1.5, 51)

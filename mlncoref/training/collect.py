@@ -8,8 +8,8 @@ from mlncoref.formulas.instances import Instances, Sources
 from mlncoref.incremental.engine import Engine, Settings
 from mlncoref.incremental.question import Question, Scorer
 from mlncoref.incremental.rules import by_rule
-from mlncoref.mln.formula import FormulaSet
 from mlncoref.mln.instance import Instance
+from mlncoref.mln.language.formula import FormulaSet
 from mlncoref.training.labels import Labels
 
 

@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 from mlncoref.document import Document, Span
-from mlncoref.eval.heads import by_parse
+from mlncoref.eval.matching.heads import by_parse
 from mlncoref.incremental.markable import Markable
 from mlncoref.incremental.question import Option, Question
 

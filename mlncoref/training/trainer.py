@@ -8,15 +8,15 @@ from mlncoref import progress
 from mlncoref.document import Document
 from mlncoref.formulas.files import load_formulas
 from mlncoref.formulas.instances import Sources, needs
-from mlncoref.formulas.knowledge import STATED
+from mlncoref.formulas.predicates.knowledge import STATED
 from mlncoref.formulas.scorer import MlnScorer
-from mlncoref.mln.formula import FormulaSet
 from mlncoref.mln.instance import Instance
-from mlncoref.mln.learning import learn
+from mlncoref.mln.language.formula import FormulaSet
+from mlncoref.mln.learning.estimate import learn
 from mlncoref.mln.network import Network, Weight
 from mlncoref.training import calibration
 from mlncoref.training.collect import collect
-from mlncoref.training.fitting import PRIOR_STDEV, fit
+from mlncoref.training.priors import PRIOR_STDEV, fit
 
 __all__ = ["PRIOR_STDEV", "Recipe", "Trained", "train"]
 

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby
 
-from mlncoref.mln.formula import Key
+from mlncoref.mln.language.formula import Key
 from mlncoref.mln.network import Weight
 from mlncoref.render.markup import escape
 from mlncoref.render.view import one_line

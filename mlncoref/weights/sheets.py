@@ -8,10 +8,10 @@ from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from mlncoref.errors import UsageError
-from mlncoref.mln.formula import Key, Template
+from mlncoref.mln.language.formula import Key, Template
+from mlncoref.mln.language.syntax import shown
+from mlncoref.mln.language.templates import nearest
 from mlncoref.mln.network import Network, Table, Weight
-from mlncoref.mln.syntax import shown
-from mlncoref.mln.templates import nearest
 
 Z_95 = 1.96
 BLOCK = 24  # a real predicate with more dimensions than this is summarised

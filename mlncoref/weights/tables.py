@@ -6,7 +6,14 @@ import textwrap
 from collections.abc import Iterator
 from dataclasses import replace
 
-from mlncoref.eval.tables import NOTHING, Table, as_latex, as_markdown, as_text, markdown_text
+from mlncoref.eval.report.tables import (
+    NOTHING,
+    Table,
+    as_latex,
+    as_markdown,
+    as_text,
+    markdown_text,
+)
 from mlncoref.mln.network import Weight
 from mlncoref.render.view import counted, one_line
 from mlncoref.weights.report import LETTERS, Report

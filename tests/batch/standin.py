@@ -16,8 +16,8 @@ import mlncoref
 from mlncoref import cli
 from mlncoref.document import Document, Token
 from mlncoref.errors import PipelineError
+from mlncoref.inputs.cleaning import paragraphs
 from mlncoref.results import Candidate, Chain, Decision, Mention, Result
-from mlncoref.text.cleaning import paragraphs
 
 TESTS = Path(__file__).resolve().parent.parent
 

@@ -4,7 +4,7 @@ import importlib
 
 from support import ROOT
 
-from mlncoref.text import limits
+from mlncoref.inputs import limits
 
 
 def test_the_performance_page_is_what_the_stored_figures_give(monkeypatch):

@@ -12,8 +12,8 @@ from batch.standin import tree
 from support import ROOT, run
 
 import mlncoref
+from mlncoref.inputs.cleaning import paragraphs
 from mlncoref.render.formats import FORMATS
-from mlncoref.text.cleaning import paragraphs
 
 EXAMPLES = ROOT / "examples" / "texts"
 CLEAN = "\n".join((EXAMPLES / name).read_text("utf-8") for name in ("stadtrat.txt", "brief.txt"))

@@ -8,7 +8,8 @@ import runpy
 import pytest
 from support import ROOT
 
-from mlncoref.corpora import formats, limits
+from mlncoref.corpora import limits
+from mlncoref.corpora.formats import registry as formats
 from mlncoref.errors import InputError
 
 DATA = ROOT / "tests" / "corpora" / "data"

@@ -8,7 +8,7 @@ from click.testing import CliRunner
 from support import ROOT, run
 
 from mlncoref.cli import cli
-from mlncoref.corpora import formats
+from mlncoref.corpora.formats import registry as formats
 
 DATA = ROOT / "tests" / "corpora" / "data"
 SAMPLE = ROOT / "examples" / "tuebadz-sample.xml"

@@ -9,7 +9,7 @@ import zipfile
 import pytest
 from support import ROOT
 
-from mlncoref.corpora import formats
+from mlncoref.corpora.formats import registry as formats
 from mlncoref.errors import InputError, MlncorefWarning
 
 DATA = ROOT / "tests" / "corpora" / "data"

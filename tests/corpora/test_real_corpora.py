@@ -6,7 +6,7 @@ from functools import cache
 import pytest
 from support import shared
 
-from mlncoref.corpora import formats
+from mlncoref.corpora.formats import registry as formats
 from mlncoref.corpora.named import load_splits, locate
 
 FOLDERS = {

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import ROOT, extra
 
-from mlncoref.corpora import formats
+from mlncoref.corpora.formats import registry as formats
 from mlncoref.document import Document, Span, in_order
 from mlncoref.errors import MlncorefWarning
 

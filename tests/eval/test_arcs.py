@@ -5,9 +5,9 @@ import pytest
 from support import shared
 
 from mlncoref.document import Coverage, Document, Span, in_order
-from mlncoref.eval import scores
-from mlncoref.eval.alignment import Settings, align
-from mlncoref.eval.tally import count
+from mlncoref.eval.matching.alignment import Settings, align
+from mlncoref.eval.metrics.tally import count
+from mlncoref.eval.report import scores
 
 
 def scored(key, response, settings=None):

@@ -6,7 +6,9 @@ from click.testing import CliRunner
 from support import ROOT, extra, run
 
 from mlncoref.cli import cli
-from mlncoref.eval import report, tables, timbl
+from mlncoref.eval.baselines import timbl
+from mlncoref.eval.report import evaluation as report
+from mlncoref.eval.report import tables
 
 SAMPLE = ROOT / "examples" / "tuebadz-sample.xml"
 TUEBA = "--corpus", "tuebadz", "--path", SAMPLE

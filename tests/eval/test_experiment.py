@@ -4,11 +4,15 @@ from dataclasses import replace
 import pytest
 from support import extra
 
-from mlncoref.corpora.formats import read_bytes
+from mlncoref.corpora.formats.registry import read_bytes
 from mlncoref.document import Coverage, Document
 from mlncoref.errors import UsageError
-from mlncoref.eval import baselines, calibration, causes, experiment, features, study, timbl
-from mlncoref.eval.experiment import Fold, System
+from mlncoref.eval.baselines import features, timbl
+from mlncoref.eval.baselines import rules as baselines
+from mlncoref.eval.experiments import findings as study
+from mlncoref.eval.experiments import runs as experiment
+from mlncoref.eval.experiments.runs import Fold, System
+from mlncoref.eval.metrics import calibration, causes
 from mlncoref.incremental.engine import Settings
 from mlncoref.incremental.rules import by_rule
 from mlncoref.mln.instance import Instance

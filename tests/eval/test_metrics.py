@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mlncoref.eval import metrics
+from mlncoref.eval.metrics import chains as metrics
 
 
 @st.composite

@@ -2,8 +2,8 @@ from collections import Counter
 
 import pytest
 
-from mlncoref.eval import resampling
-from mlncoref.eval.tally import Tally, by_mention
+from mlncoref.eval.metrics import resampling
+from mlncoref.eval.metrics.tally import Tally, by_mention
 
 SUCCESS = by_mention("success")
 

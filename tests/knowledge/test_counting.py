@@ -7,11 +7,11 @@ import pytest
 from knowledge.parses import parse
 
 from mlncoref.document import Document, Span
-from mlncoref.eval import knowledge as report
-from mlncoref.eval.resampling import Difference
+from mlncoref.eval.metrics.resampling import Difference
+from mlncoref.eval.report import knowledge as report
 from mlncoref.knowledge.network import baselines, items, retrieval, scoring
 from mlncoref.knowledge.network.settings import Settings
-from mlncoref.knowledge.triplets import Store, Triplet
+from mlncoref.knowledge.triplets.store import Store, Triplet
 
 WORDS = ["Ada came", "the very old grey owl slept", "rain fell", "It saw her and Ada", "she left"]
 ADA, OWL = [(0, 1), (12, 13), (14, 15), (15, 16)], [(2, 7), (10, 11)]

@@ -6,7 +6,7 @@ from support import ROOT
 import mlncoref
 from mlncoref.api.resolver import Resolver
 from mlncoref.knowledge.evidence import Knowledge, note
-from mlncoref.knowledge.triplets import Triplet
+from mlncoref.knowledge.triplets.store import Triplet
 
 EXAMPLE = ROOT / "examples" / "medicine"
 

@@ -4,9 +4,11 @@ import pytest
 from knowledge.parses import parse
 
 from mlncoref.errors import InputError, ModelError
-from mlncoref.knowledge import derive, fit, linguistic
-from mlncoref.knowledge.mining import count_edges, preferences
-from mlncoref.knowledge.triplets import Store, Triplet
+from mlncoref.knowledge.network import linguistic
+from mlncoref.knowledge.preferences import plausibility as fit
+from mlncoref.knowledge.preferences.mining import count_edges, preferences
+from mlncoref.knowledge.triplets import derive
+from mlncoref.knowledge.triplets.store import Store, Triplet
 
 BARKS = "Hunde/Hund/NN/1/sb bellen/bellen/VVFIN/1/ROOT"
 READS = "Bauern/Bauer/NN/1/sb lesen/lesen/VVFIN/1/ROOT Briefe/Brief/NN/1/oa"

@@ -16,10 +16,10 @@ from support import extra
 import mlncoref
 from mlncoref.cli import cli
 from mlncoref.errors import ModelError
-from mlncoref.knowledge import english
+from mlncoref.knowledge.network import english
 from mlncoref.knowledge.network.resolver import Network
 from mlncoref.knowledge.network.vectors import Vectors
-from mlncoref.knowledge.readers import read_triplets
+from mlncoref.knowledge.triplets.readers import read_triplets
 from mlncoref.parsing import parser
 
 torch = extra("torch")

@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mlncoref.errors import ModelError
-from mlncoref.lexicon import classifier, words
+from mlncoref.german.lexicon import classifier, words
 
 NOUNS = {
     "person": "Mann Mädchen Kind Chef Gast Lehrer Männer Klimaaktivistin SPD-Chef Lehrer*innen "

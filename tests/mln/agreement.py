@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from mlncoref.mln.export import export
-from mlncoref.mln.stock import StockNetwork
+from mlncoref.mln.pracmln.export import export
+from mlncoref.mln.pracmln.stock import StockNetwork
 
 
 def weights(network):

@@ -6,10 +6,10 @@ from hypothesis import strategies as st
 from mln import toy
 
 from mlncoref.errors import FormulaError
-from mlncoref.mln.constants import escape, quote, unescape, unquote
-from mlncoref.mln.learning import learn
-from mlncoref.mln.stock import StockNetwork
-from mlncoref.mln.templates import parse_formulas
+from mlncoref.mln.language.templates import parse_formulas
+from mlncoref.mln.learning.estimate import learn
+from mlncoref.mln.pracmln.constants import escape, quote, unescape, unquote
+from mlncoref.mln.pracmln.stock import StockNetwork
 
 GOOD = "0 ne_type(?c, +?n) ^ anaphoric(?p, ?c)"
 END = "^ anaphoric(?p, ?c)"

@@ -14,9 +14,9 @@ from mln.agreement import check_probabilities
 from mlncoref.errors import ModelError
 from mlncoref.mln import compiled
 from mlncoref.mln.instance import Instance
-from mlncoref.mln.learning import learn
+from mlncoref.mln.learning.estimate import learn
 from mlncoref.mln.network import Network, Weight
-from mlncoref.mln.stock import StockNetwork
+from mlncoref.mln.pracmln.stock import StockNetwork
 
 UNSEEN = toy.instances(60, seed=1)
 

@@ -14,11 +14,11 @@ from mln import toy
 from mln.agreement import check_export, check_weights, weights
 
 from mlncoref.errors import ModelError, UsageError
-from mlncoref.mln import curvature
-from mlncoref.mln.export import export
 from mlncoref.mln.instance import Instance
-from mlncoref.mln.learning import learn
+from mlncoref.mln.learning import hessian as curvature
+from mlncoref.mln.learning.estimate import learn
 from mlncoref.mln.network import Network, Weight
+from mlncoref.mln.pracmln.export import export
 
 INSTANCES = toy.instances(120)
 EVERYTHING = toy.formulas(toy.SYMBOLIC, toy.REAL)
@@ -148,7 +148,7 @@ def test_the_short_cuts_for_large_corpora_keep_weights_and_errors(monkeypatch):
 
 def test_another_process_learns_the_very_same_network():
     code = (
-        "import toy; from mlncoref.mln.learning import learn;"
+        "import toy; from mlncoref.mln.learning.estimate import learn;"
         "print(ascii(learn(toy.formulas(toy.SYMBOLIC, toy.REAL), toy.instances(120)).tables))"
     )
     done = subprocess.run(

@@ -7,7 +7,7 @@ from support import ROOT
 import mlncoref
 from mlncoref.corpora.named import load_corpus
 from mlncoref.formulas.files import load_formulas
-from mlncoref.mln.learning import learn
+from mlncoref.mln.learning.estimate import learn
 from mlncoref.models.store import load_model
 from mlncoref.parsing.treebank import to_tiger
 from mlncoref.training.collect import collect

@@ -5,7 +5,7 @@ import random
 import numpy as np
 
 from mlncoref.mln.instance import Instance, Predicate
-from mlncoref.mln.templates import parse_formulas
+from mlncoref.mln.language.templates import parse_formulas
 
 PREDICATES = {
     predicate.name: predicate

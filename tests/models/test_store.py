@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from mln import toy
 
 from mlncoref.errors import ModelError, OutputError
-from mlncoref.mln.learning import learn
+from mlncoref.mln.learning.estimate import learn
 from mlncoref.mln.network import Network, Weight
 from mlncoref.models import store
 from mlncoref.models.store import FILES, Model, load_model, save_model

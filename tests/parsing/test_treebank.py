@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 from support import ROOT
 
-from mlncoref.corpora import formats
+from mlncoref.corpora.formats import registry as formats
 from mlncoref.document import Document
 from mlncoref.errors import InputError, MlncorefWarning
 from mlncoref.parsing.treebank import own_annotation, to_tiger

@@ -13,7 +13,7 @@ from support import ROOT, extra, run
 import mlncoref
 from mlncoref.cli import cli
 from mlncoref.cli.options import Settings
-from mlncoref.corpora import formats as corpus_formats
+from mlncoref.corpora.formats import registry as corpus_formats
 from mlncoref.render import formats
 
 EXAMPLE = ROOT / "examples" / "texts" / "leuchtturm.txt"

@@ -4,8 +4,8 @@ from dataclasses import replace
 import pytest
 from render.built import built
 
+from mlncoref.german import declension
 from mlncoref.render import text
-from mlncoref.render.grammar import declension
 
 SAILOR = "{1 Ein junger Matrose} kam an Bord. "
 PILOT = "{1 Der Lotse} kam an Bord. "

@@ -13,8 +13,8 @@ from support import extra, missing
 
 from mlncoref.cli import cli
 from mlncoref.mln.instance import Predicate
+from mlncoref.mln.language.templates import parse_formulas
 from mlncoref.mln.network import Network, Weight
-from mlncoref.mln.templates import parse_formulas
 from mlncoref.models.store import Model, save_model
 from mlncoref.weights.sheets import natural
 

@@ -86,9 +86,9 @@ def train(
 ) -> None:
     """Train a network. The dev split chooses its epoch and threshold."""
     from mlncoref.corpora.named import describe, load_splits, pick
-    from mlncoref.knowledge import linguistic, sources
-    from mlncoref.knowledge.english import parser_for
-    from mlncoref.knowledge.network import storage
+    from mlncoref.knowledge.network import linguistic, storage
+    from mlncoref.knowledge.network.english import parser_for
+    from mlncoref.knowledge.triplets import sources
 
     settings = _settings(corpus, knowledge=not no_knowledge, attention=not no_attention, **chosen)
     output = output or Path("networks", describe(corpus).name)
@@ -130,9 +130,9 @@ def evaluate(
     """Measure a network, recency and rules, for each type of pronoun."""
     from mlncoref.cli import reporting
     from mlncoref.corpora.named import describe, load_splits, pick
-    from mlncoref.eval import knowledge as report
+    from mlncoref.eval.report import knowledge as report
     from mlncoref.knowledge.network.resolver import Network
-    from mlncoref.knowledge.sources import merge
+    from mlncoref.knowledge.triplets.sources import merge
 
     known = describe(corpus)
     network = Network.load(folder, known.language if known.home else "")
@@ -175,7 +175,7 @@ def resolve(
     """Resolve pronouns with a network alone, and show the triplets it attended to."""
     from mlncoref.knowledge.network import display
     from mlncoref.knowledge.network.resolver import Network
-    from mlncoref.knowledge.sources import merge
+    from mlncoref.knowledge.triplets.sources import merge
     from mlncoref.render.view import one_line
 
     network = Network.load(folder)
@@ -229,9 +229,9 @@ def experiments(
     If it is interrupted, the same command goes on from the last finished run.
     """
     from mlncoref.corpora.named import describe, load_splits, pick
-    from mlncoref.eval import knowledge as report
-    from mlncoref.eval.tables import render
-    from mlncoref.knowledge.sources import merge, split_name
+    from mlncoref.eval.report import knowledge as report
+    from mlncoref.eval.report.tables import render
+    from mlncoref.knowledge.triplets.sources import merge, split_name
 
     if not ablated:
         ablated, others = ("gum", "craft"), others or ("litbank",)

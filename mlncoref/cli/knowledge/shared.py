@@ -41,7 +41,7 @@ class Texts:
     def __init__(self, inputs: Sequence[str], encoding: str | None, language: str) -> None:
         from mlncoref.batch.inputs import Reading
         from mlncoref.batch.sources import find
-        from mlncoref.text.decoding import known_encoding
+        from mlncoref.inputs.decoding import known_encoding
 
         self._sources = find(inputs)
         self._reading = Reading(encoding and known_encoding(encoding), "spacy", language != "de")

@@ -15,7 +15,8 @@ from mlncoref.cli.knowledge.shared import (
     language_option,
 )
 from mlncoref.errors import InputError, UsageError
-from mlncoref.knowledge import mining, readers
+from mlncoref.knowledge.preferences import mining
+from mlncoref.knowledge.triplets import readers
 
 _output_file = click.option("-o", "--output", type=PATH, required=True, help="The file to write.")
 
@@ -50,8 +51,9 @@ def build(
     output: Path,
 ) -> None:
     """Merge named sources into one knowledge file."""
-    from mlncoref.knowledge import linguistic, sources
-    from mlncoref.knowledge.english import parser_for
+    from mlncoref.knowledge.network import linguistic
+    from mlncoref.knowledge.network.english import parser_for
+    from mlncoref.knowledge.triplets import sources
 
     if not (files or dictionaries or features_of):
         raise UsageError("There is nothing to build from. Name a file or --dictionaries.")
@@ -100,7 +102,7 @@ def mine(
     output: Path,
 ) -> None:
     """Mine selectional preferences from texts, folders or corpus files."""
-    from mlncoref.knowledge.english import parser_for
+    from mlncoref.knowledge.network.english import parser_for
 
     texts = Texts(inputs, encoding, language)
     counts = mining.count_edges(texts.parsed(parser_for(language, parser), annotation == "gold"))

@@ -5,12 +5,12 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from mlncoref.document import Document, Span
-from mlncoref.knowledge import linguistic
-from mlncoref.knowledge.arguments import lemma
+from mlncoref.knowledge.network import linguistic
 from mlncoref.knowledge.network.batches import pronoun_span, window
 from mlncoref.knowledge.network.items import POSSESSIVE, Item
 from mlncoref.knowledge.network.scoring import Scored
-from mlncoref.knowledge.triplets import Store
+from mlncoref.knowledge.preferences.arguments import lemma
+from mlncoref.knowledge.triplets.store import Store
 
 _SUBJECTS = {"nsubj", "nsubjpass", "sb"}
 _FITTING = {

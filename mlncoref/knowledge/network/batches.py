@@ -12,7 +12,7 @@ from mlncoref.knowledge.network.items import SENTENCES_BACK, Item
 from mlncoref.knowledge.network.retrieval import chosen, retrieve
 from mlncoref.knowledge.network.settings import Settings
 from mlncoref.knowledge.network.vectors import Matrix, Vectors
-from mlncoref.knowledge.triplets import Store, Triplet
+from mlncoref.knowledge.triplets.store import Store, Triplet
 
 Indices = NDArray[np.int64]
 

@@ -12,9 +12,8 @@ from mlncoref import progress
 from mlncoref.document import Document
 from mlncoref.errors import InputError
 from mlncoref.files import write_text
-from mlncoref.knowledge import linguistic, mining
-from mlncoref.knowledge.english import parser_for
-from mlncoref.knowledge.network import baselines, scoring, training
+from mlncoref.knowledge.network import baselines, linguistic, scoring, training
+from mlncoref.knowledge.network.english import parser_for
 from mlncoref.knowledge.network.names import (
     AGAIN,
     COMPLETE,
@@ -28,7 +27,8 @@ from mlncoref.knowledge.network.resolver import Network
 from mlncoref.knowledge.network.settings import Settings
 from mlncoref.knowledge.network.training import Prepared
 from mlncoref.knowledge.network.vectors import Vectors
-from mlncoref.knowledge.triplets import Store
+from mlncoref.knowledge.preferences import mining
+from mlncoref.knowledge.triplets.store import Store
 from mlncoref.parsing.cache import annotated
 from mlncoref.version import __version__
 

@@ -11,13 +11,13 @@ import numpy as np
 
 from mlncoref.document import Document, Span, Token
 from mlncoref.errors import ModelError, UsageError
-from mlncoref.knowledge.english import parser_for
 from mlncoref.knowledge.network import batches, items, storage
+from mlncoref.knowledge.network.english import parser_for
 from mlncoref.knowledge.network.items import Item
 from mlncoref.knowledge.network.scoring import Array, shares
 from mlncoref.knowledge.network.settings import require_extra
 from mlncoref.knowledge.network.vectors import Matrix, Vectors
-from mlncoref.knowledge.triplets import Store, Triplet
+from mlncoref.knowledge.triplets.store import Store, Triplet
 
 if TYPE_CHECKING:
     from mlncoref.knowledge.network.layers import Layers

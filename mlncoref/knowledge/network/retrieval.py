@@ -4,10 +4,10 @@ from collections.abc import Iterable, Sequence
 from itertools import chain, zip_longest
 
 from mlncoref.document import Span, Token
-from mlncoref.knowledge import linguistic
-from mlncoref.knowledge.arguments import lemma
+from mlncoref.knowledge.network import linguistic
 from mlncoref.knowledge.network.settings import Settings
-from mlncoref.knowledge.triplets import Store, Triplet
+from mlncoref.knowledge.preferences.arguments import lemma
+from mlncoref.knowledge.triplets.store import Store, Triplet
 
 
 def retrieve(

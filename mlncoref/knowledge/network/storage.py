@@ -11,7 +11,7 @@ from typing import NamedTuple
 from mlncoref.errors import ModelError, OutputError
 from mlncoref.files import atomic_folder
 from mlncoref.knowledge.network.settings import ENCODERS, Settings
-from mlncoref.knowledge.triplets import Triplet
+from mlncoref.knowledge.triplets.store import Triplet
 from mlncoref.version import __version__
 
 FORMAT = 1

@@ -16,7 +16,7 @@ from mlncoref.knowledge.network.batches import Batch, Passage
 from mlncoref.knowledge.network.layers import Layers, marginal_loss
 from mlncoref.knowledge.network.settings import Settings
 from mlncoref.knowledge.network.vectors import Vectors
-from mlncoref.knowledge.triplets import Store
+from mlncoref.knowledge.triplets.store import Store
 from mlncoref.parsing.cache import annotated
 
 _RATE = 0.002

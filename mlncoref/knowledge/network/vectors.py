@@ -15,7 +15,7 @@ from safetensors.numpy import load_file, save
 from mlncoref import progress
 from mlncoref.errors import OutputError, PipelineError
 from mlncoref.files import atomic_file, cache_folder
-from mlncoref.knowledge.linguistic import VALUES
+from mlncoref.knowledge.network.linguistic import VALUES
 from mlncoref.knowledge.network.settings import NO_ENCODER
 from mlncoref.parsing.parser import Parser
 

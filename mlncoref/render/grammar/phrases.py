@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from mlncoref.document import Token
-from mlncoref.render.grammar import declension
+from mlncoref.german import declension
 from mlncoref.results import Chain, Mention
 
 _BETWEEN = frozenset({"ADJA", "ADJD", "ADV", "CARD", "KON", "$,"})

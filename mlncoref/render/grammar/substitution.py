@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from mlncoref.document import Token
-from mlncoref.render.grammar import declension
+from mlncoref.german import declension
 from mlncoref.render.grammar.phrases import Names, Phrase
 from mlncoref.results import Mention
 

@@ -1,0 +1,1 @@
+"""Scorers to compare the MLN with."""

@@ -1,0 +1,1 @@
+"""Models and their rivals, run over the same documents."""

@@ -1,0 +1,126 @@
+"""Running a model and its rivals over the same documents, on one split or in folds."""
+
+import random
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from mlncoref import progress
+from mlncoref.document import Document
+from mlncoref.errors import UsageError
+from mlncoref.eval.baselines import rules as baselines
+from mlncoref.eval.matching import alignment
+from mlncoref.eval.matching.words import THIRD_PERSON
+from mlncoref.eval.metrics import calibration, causes, consistency, pronouns, tally
+from mlncoref.eval.metrics.resampling import SEED
+from mlncoref.incremental import engine, outcome
+from mlncoref.incremental.question import Scorer
+
+MODEL, PAIRWISE, GOLD = "mln", "mention-pair", "gold"
+
+_WITHIN_WORK = re.compile(r"__.*|_Act\d+$")  # DROC's "author__title", GerDraCor's "play_Act2"
+
+
+class System(NamedTuple):
+    """What the engine needs for a run."""
+
+    scorer: Scorer
+    settings: engine.Settings
+
+
+class Fold(NamedTuple):
+    train: Sequence[Document]
+    test: Sequence[Document]
+
+
+Recipe = Callable[[Sequence[Document]], System]
+"""Makes the model from a fold's training documents. A model that is given ignores them."""
+
+Rival = Callable[[System, Sequence[Document]], System]
+"""Makes another system from the model and the same training documents."""
+
+
+@dataclass(slots=True)
+class Findings:
+    """Everything that was counted. The tallies of all systems are in the order of `documents`."""
+
+    documents: list[Document] = field(default_factory=list)
+    tallies: dict[str, list[tally.Tally]] = field(default_factory=lambda: defaultdict(list))
+    cases: list[causes.Case] = field(default_factory=list)
+    answers: list[calibration.Answer] = field(default_factory=list)
+    third_person_answers: list[calibration.Answer] = field(default_factory=list)
+    chains: dict[str, list[consistency.Consistency]] = field(
+        default_factory=lambda: defaultdict(list)
+    )
+
+
+def works(documents: Sequence[Document]) -> list[str]:
+    """The names of the groups that folds keep together: an author's fragments, a play's acts."""
+    return sorted({_WITHIN_WORK.sub("", document.key) for document in documents})
+
+
+def in_folds(documents: Sequence[Document], number: int) -> list[Fold]:
+    """Folds for cross-validation, the same ones in every run."""
+    names = works(documents)
+    if len(names) < number:
+        raise UsageError(
+            f"{number} folds need as many documents from different works, and there are "
+            f"{len(names)}. Give fewer --folds, or a larger --split."
+        )
+    random.Random(SEED).shuffle(names)
+    fold_of = {work: n % number for n, work in enumerate(names)}
+    placed = [(fold_of[_WITHIN_WORK.sub("", d.key)], d) for d in documents]
+    return [
+        Fold([d for at, d in placed if at != n], [d for at, d in placed if at == n])
+        for n in range(number)
+    ]
+
+
+def baseline(learn: Callable[[Sequence[Document]], Scorer]) -> Rival:
+    """The model, with another scorer for the third-person pronouns."""
+    return lambda model, train: model._replace(
+        scorer=baselines.for_pronouns(learn(train), model.scorer)
+    )
+
+
+def _jobs(
+    folds: Sequence[Fold], recipe: Recipe, rivals: Mapping[str, Rival]
+) -> Iterator[tuple[Document, dict[str, System]]]:
+    for fold in folds:
+        model = recipe(fold.train)
+        systems = {name: rival(model, fold.train) for name, rival in rivals.items()}
+        systems[MODEL] = model._replace(settings=replace(model.settings, explain=True))
+        yield from ((document, systems) for document in fold.test)
+
+
+def run(
+    folds: Sequence[Fold],
+    recipe: Recipe,
+    rivals: Mapping[str, Rival],
+    settings: alignment.Settings = pronouns.DEFAULTS,
+) -> Findings:
+    """Resolve each test document with each system. None is shown its chains or speakers."""
+    found = Findings()
+    total = sum(len(fold.test) for fold in folds)
+    for gold, systems in progress.track(_jobs(folds, recipe, rivals), "Evaluating", total):
+        blind = replace(
+            gold, chains=None, non_referring=frozenset(), unlabelled=frozenset(), speakers=()
+        )
+        found.documents.append(gold)
+        checker = consistency.Checker(blind) if PAIRWISE in rivals else None
+        for name, system in systems.items():
+            result = outcome.resolve(blind, system.scorer, system.settings)
+            response = pronouns.response(gold, result)
+            aligned = alignment.align(gold, response, settings)
+            found.tallies[name].append(tally.count(aligned))
+            if name == MODEL:
+                found.cases += causes.cases(gold, result, aligned)
+                found.answers += calibration.answers([gold], [result])
+                found.third_person_answers += calibration.answers([gold], [result], THIRD_PERSON)
+            if checker and name in (MODEL, PAIRWISE):
+                found.chains[name].append(checker.count(response.chains or ()))
+        if checker:
+            found.chains[GOLD].append(checker.count(gold.chains or ()))
+    return found

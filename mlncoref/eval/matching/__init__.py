@@ -1,0 +1,1 @@
+"""Which mention of a response is which mention of the key."""

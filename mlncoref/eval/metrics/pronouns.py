@@ -1,0 +1,39 @@
+"""A resolver's results against gold documents."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from mlncoref.document import Document, Span, in_order
+from mlncoref.eval.matching.alignment import Settings, align
+from mlncoref.eval.metrics.tally import Tally, count
+from mlncoref.eval.report import scores, tables
+from mlncoref.results import Result
+
+DEFAULTS = Settings()
+
+
+def response(gold: Document, result: Result) -> Document:
+    """The gold document with the result's chains. Both sides get their heads by one method."""
+    chains = in_order([Span(m.start, m.end) for m in chain.mentions] for chain in result.chains)
+    return replace(gold, chains=chains, source={})
+
+
+def tallies(
+    gold: Sequence[Document],
+    results: Sequence[Result],
+    settings: Settings = DEFAULTS,
+    *,
+    chains: bool = True,
+) -> list[Tally]:
+    """The counts of each document. Without `chains`, only ARCS by mention and success."""
+    return [
+        count(align(document, response(document, result), settings), chains=chains)
+        for document, result in zip(gold, results, strict=True)
+    ]
+
+
+def summary(gold: Sequence[Document], results: Sequence[Result]) -> str:
+    """A small table of success and ARCS for each pronoun, without a final line break."""
+    counted = tallies(gold, results, chains=False)
+    table = scores.pronoun_table(scores.pronouns(counted, interval=False), "") if gold else None
+    return tables.as_text(table) if table and table.rows else "There are no anaphoric pronouns."

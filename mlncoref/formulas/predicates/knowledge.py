@@ -1,0 +1,132 @@
+"""Predicates from knowledge: preferences mined from novels, and a user's triplets and network."""
+
+from bisect import bisect_right
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from mlncoref.document import Span
+from mlncoref.formulas.registry import predicate
+from mlncoref.incremental.markable import FEM, GENDERS, MASC, Markable
+from mlncoref.incremental.question import Option, Question
+from mlncoref.knowledge import evidence
+from mlncoref.knowledge.evidence import Chain, Knowledge, Link
+from mlncoref.knowledge.preferences.arguments import OBJECT, edge_of
+from mlncoref.knowledge.preferences.plausibility import Fit, shipped
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+STATED: dict[str, dict[tuple[str, ...], float]] = {
+    "knowledge_link": {("Linked",): 4.0, ("Denied",): -4.0},
+    "knowledge_is_a": {("Def",): 4.0, ("Dem",): 4.0},
+    "knowledge_network": {(): 2.0},
+}
+"""The prior means of the set `knowledge`. No corpus comes with a user's facts to learn from."""
+
+_FIT_BOUNDS = (-1.0, -0.3, 0.3, 1.5)
+_FIT_NAMES = ("VeryPoor", "Poor", "Neutral", "Good", "VeryGood")
+
+
+@lru_cache(1 << 14)
+def _mined(verb: str, role: str, noun: str, category: str) -> Fit | None:
+    return shipped().fit(verb, role, noun, category)
+
+
+def _fit(q: Question, c: Option) -> Fit | None:
+    pronoun, entity = q.mention, c.entity
+    if pronoun.function not in ("Subj", "Acc") or entity.category in ("", "name"):
+        return None
+    if "edge" not in q.memo:
+        discourse = q.discourse
+        q.memo["edge"] = edge_of(
+            discourse.tokens, discourse.sentences[pronoun.sentence], pronoun.head
+        )
+    if (edge := q.memo["edge"]) is None:
+        return None
+    noun = entity.nouns[-1].capitalize() if entity.nouns else ""
+    return _mined(edge.predicate, edge.role, noun, entity.category)
+
+
+@predicate("pair", note=lambda q, c: fit.note if (fit := _fit(q, c)) else "")
+def selectional_fit(q: Question, c: Option) -> str | None:
+    """How the entity's noun suits the pronoun's verb in German novels: VeryPoor to VeryGood."""
+    fit = _fit(q, c)
+    return _FIT_NAMES[bisect_right(_FIT_BOUNDS, fit.value)] if fit else None
+
+
+@predicate("pronoun", "reflexive")
+def takes_people(q: Question) -> str:
+    """How well a person suits the reflexive's verb as its object in novels; or Unknown."""
+    fit = _mined(q.mention.clause.verb, OBJECT, "", "person")
+    return _FIT_NAMES[bisect_right(_FIT_BOUNDS, fit.value)] if fit else "Unknown"
+
+
+def _names(q: Question, *mentions: Markable) -> tuple[str, ...]:
+    found: list[str] = []
+    for mention in mentions:
+        found += evidence.names(q.discourse.tokens, Span(mention.start, mention.end, mention.head))
+    return tuple(dict.fromkeys(found))
+
+
+def _entity_names(q: Question, c: Option) -> tuple[str, ...]:
+    """What the entity has been called lately, and at first."""
+    mentions = c.entity.mentions
+    return _names(q, *(m for m in (*mentions[:-5:-1], *mentions[:1]) if m.determiner != "Pronoun"))
+
+
+def _link(knowledge: Knowledge, q: Question, c: Option) -> Link | None:
+    if "words" not in q.memo:
+        sentence = q.discourse.sentences[q.mention.sentence]
+        q.memo["words"] = evidence.context(q.discourse.tokens, sentence, q.mention.head)
+        q.memo["said to be"] = evidence.predicative(q.discourse.tokens, sentence, q.mention.head)
+    names = _entity_names(q, c)
+    if c.entity.names and (stated := knowledge.gender(names)):
+        wanted = q.mention.readings & (MASC | FEM)
+        if wanted and not wanted & GENDERS[stated[0]]:
+            return Link((stated[1],), denied=True)
+    if chain := knowledge.is_a(names, q.memo["said to be"]):
+        return Link(chain, denied=False)
+    return knowledge.link(names, q.memo["words"])
+
+
+def _link_note(knowledge: Knowledge, q: Question, c: Option) -> str:
+    link = _link(knowledge, q, c)
+    return evidence.note(link.triplets) if link else ""
+
+
+@predicate("pair", source="knowledge", note=_link_note)
+def triplet_link(knowledge: Knowledge, q: Question, c: Option) -> str | None:
+    """The user's triplets have the entity Linked to a word of the pronoun's clause, or Denied."""
+    link = _link(knowledge, q, c)
+    return None if link is None else "Denied" if link.denied else "Linked"
+
+
+def _is_a(knowledge: Knowledge, q: Question, c: Option) -> Chain:
+    return knowledge.is_a(_entity_names(q, c), _names(q, q.mention))
+
+
+@predicate("pair", "noun", source="knowledge", note=lambda *given: evidence.note(_is_a(*given)))
+def triplet_is_a(knowledge: Knowledge, q: Question, c: Option) -> bool:
+    """By the user's triplets, the entity is of the kind that the phrase names."""
+    return bool(_is_a(knowledge, q, c))
+
+
+def _network_note(knowledge: Knowledge, q: Question, c: Option) -> str:
+    return str(q.memo["network"][c.rank].note)
+
+
+@predicate("pair", source="knowledge", note=_network_note, dimensions=["Probability"])
+def network_score(knowledge: Knowledge, q: Question) -> "NDArray[np.float32] | None":
+    """The probability that a knowledge-aware network gives to the entity's last noun phrase."""
+    if knowledge.network is None:
+        return None
+    import numpy as np
+
+    mentions = [option.entity.last_nominal or option.mention for option in q.options]
+    spans = [Span(mention.start, mention.end, mention.head) for mention in mentions]
+    scored = knowledge.network.scores(
+        q.discourse.tokens, q.discourse.sentences, q.mention.head, spans
+    )
+    q.memo["network"] = scored
+    return np.array([[each.probability] for each in scored] + [[0.0]], np.float32)

@@ -1,0 +1,1 @@
+"""The language as data and small functions."""

@@ -1,0 +1,1 @@
+"""Selectional preferences: mining them, and asking them."""

@@ -1,0 +1,1 @@
+"""Formula files and the templates in them."""
