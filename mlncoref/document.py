@@ -63,6 +63,16 @@ def in_order(chains: Iterable[Iterable[Span]]) -> Chains:
     return tuple(sorted(filter(None, ordered), key=lambda chain: chain[0].order))
 
 
+class Quotation(NamedTuple):
+    """Labelled direct speech over tokens. Speaker and addressee are numbers of gold chains."""
+
+    start: int
+    end: int
+    speaker: int | None
+    addressee: int | None
+    is_speech: bool = True  # not a title, a term or scare quotes
+
+
 @dataclass(frozen=True, slots=True)
 class Coverage:
     """What a corpus annotates.
@@ -91,6 +101,8 @@ class Document:
     non_referring: frozenset[int] = frozenset()  # tokens marked expletive or inherent reflexive
     unlabelled: frozenset[int] = frozenset()  # refer, but to no one mention: split, event
     speakers: tuple[str, ...] = ()  # one per token, where the file names them
+    quotations: tuple[Quotation, ...] = ()  # where the corpus labels them
+    groups: tuple[tuple[int, tuple[int, ...]], ...] = ()  # a gold chain, and those of its members
     source: Mapping[str, object] = field(default_factory=dict, compare=False, repr=False)
     """What a reader keeps so that the writer of its format can give the other columns back."""
 

@@ -151,6 +151,14 @@ CORPORA: Mapping[str, Corpus] = {
             folders=("modern",),
         ),
         Corpus(
+            "real",
+            "real German texts (model-labelled)",
+            (),
+            licence="CC BY-SA 4.0",
+            home="the sources that data/real/README.md names",
+            folders=("raw",),
+        ),
+        Corpus(
             "gum",
             "GUM",
             ("conllu",),

@@ -6,7 +6,7 @@ import re
 from pathlib import Path
 
 from mlncoref import progress
-from mlncoref.corpora import sources, splits
+from mlncoref.corpora import real, sources, splits
 from mlncoref.corpora.catalogue import ALIASES, CORPORA, Corpus
 from mlncoref.corpora.formats import registry as formats
 from mlncoref.corpora.formats.columns import Columns
@@ -109,6 +109,8 @@ def load_splits(
 ) -> dict[str, list[Document]]:
     """Every split from one reading. A split can be empty; "all" is not."""
     corpus, place = describe(name), locate(name, path)
+    if corpus.name == "real":
+        return real.load(place)
     root = place.absolute().parent.as_posix() if place.is_file() else place.absolute().as_posix()
     entries = [
         splits.Entry(corpus.adapt(document), str(source.path).removeprefix(root))

@@ -34,7 +34,7 @@ def read(source: Source) -> Iterator[Document]:
             builder = Builder(source, found[1].strip() or f"{source.stem}-{number}")
         elif line:
             builder = Builder(source, source.stem) if builder is None else builder
-            _add_paragraph(builder, *_unmark(source, line, number))
+            add_paragraph(builder, *_unmark(source, line, number))
     if builder is not None:
         yield builder.build()
 
@@ -69,7 +69,8 @@ def _unmark(source: Source, line: str, number: int) -> tuple[str, list[tuple[int
     return text + line[done:], mentions
 
 
-def _add_paragraph(builder: Builder, text: str, mentions: list[tuple[int, int, int]]) -> None:
+def add_paragraph(builder: Builder, text: str, mentions: list[tuple[int, int, int]]) -> None:
+    """Tokenise a paragraph, and add the mentions given by start, end and chain."""
     tokens = tokenising.tokenise(text, {edge for mention in mentions for edge in mention[:2]})
     starts = [start for start, _ in tokens]
     base = len(builder)
