@@ -3,11 +3,12 @@
 import os
 import shutil
 import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
+from mlncoref import progress
 from mlncoref.errors import OutputError
 
 
@@ -82,3 +83,33 @@ def atomic_folder(path: Path) -> Iterator[Path]:
             shutil.rmtree(old, ignore_errors=True)
         finally:
             shutil.rmtree(draft, ignore_errors=True)
+
+
+def fill_once(target: Path, is_whole: Callable[[Path], bool], fill: Callable[[Path], Path]) -> None:
+    """Make a cache's folder unless it is whole. Of several processes, one does and the rest wait.
+
+    `fill` gets an empty folder to work in, and returns the folder that is to become `target`.
+    """
+    if is_whole(target):
+        return
+    from filelock import FileLock, Timeout
+
+    target.parent.mkdir(parents=True, exist_ok=True)
+    lock = FileLock(target.with_name(f".{target.name}.lock"))
+    try:
+        lock.acquire(timeout=0)
+    except Timeout:
+        progress.say(f"Waiting for another process that is fetching {target.name}.")
+        lock.acquire()
+    # The name is fixed, so that whatever a killed process left is cleared by the next.
+    draft = target.with_name(f".{target.name}.part")
+    try:
+        if not is_whole(target):
+            shutil.rmtree(draft, ignore_errors=True)
+            draft.mkdir()
+            made = fill(draft)
+            shutil.rmtree(target, ignore_errors=True)
+            made.rename(target)
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
+        lock.release()

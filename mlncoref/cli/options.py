@@ -10,6 +10,7 @@ import click
 
 import mlncoref
 from mlncoref.batch.inputs import Reading
+from mlncoref.dialects import DIALECTS
 from mlncoref.document import KINDS, Kind
 from mlncoref.errors import UsageError
 from mlncoref.inputs.decoding import known_encoding
@@ -108,6 +109,15 @@ _READING_OPTIONS = (
     ),
     click.option("--assume-german", is_flag=True, help="Resolve text that looks foreign, too."),
 )
+
+
+dialect_option = click.option(
+    "--dialect",
+    type=click.Choice(list(DIALECTS), case_sensitive=False),
+    callback=lambda _, __, name: DIALECTS.get(name),
+    help="Of CSV and TSV output. de: semicolons and decimal commas. en: commas and points.",
+)
+"""The command gets `dialect`: a `Dialect`, or None for its own default."""
 
 
 def resolver_options(command: _Command) -> _Command:

@@ -14,6 +14,10 @@ from typing import Any, BinaryIO, cast
 from mlncoref.errors import InputError, UsageError
 from mlncoref.inputs import limits
 
+ENCODINGS = (
+    *("utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"),
+    *("cp1252", "iso8859-1", "cp850", "mac-roman"),
+)
 _MARKS = (  # UTF-32 first: its little-endian mark begins with that of UTF-16
     (codecs.BOM_UTF32_LE, "utf-32-le"),
     (codecs.BOM_UTF32_BE, "utf-32-be"),
@@ -31,10 +35,14 @@ _SIGNATURES = {
     b"\xfd7zXZ": "an xz archive",
     b"BZh91AY": "a bzip2 archive",
 }
+_WIDE = ("utf-16", "utf-32")
 _GZIP = b"\x1f\x8b"
 _SAMPLE = 65_536
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c\x1d]")
-_UMLAUT_IN_WORD = re.compile(r"[A-Za-z][äöüß]{1,2}[a-z]")
+_NOT_ASCII = re.compile(rb"[\0\x80-\xff]")
+_NO_CONTROLS = bytes.maketrans(bytes([*range(1, 9), *range(14, 32)]), b" " * 26)
+_DECLARED = re.compile(rb"(?i)(?:encoding|charset)\s*=\s*[\"']?(?:iso.?8859|windows|latin|cp|mac)")
+_LATIN_1 = re.compile(rb"(?i)(?:8859|latin).?1\b")
 _UTF8_LETTER = re.compile(rb"\xc3[\x84\x96\x9c\x9f\xa4\xb6\xbc]|\xe2\x80[\x80-\xbf]|\xcc\x88")
 
 
@@ -107,17 +115,17 @@ def unpacked(stream: BinaryIO) -> io.BufferedReader:
 
 def read_all(stream: BinaryIO, name: str) -> bytes:
     """What is left of a stream, up to the limit for one document."""
-    blocks, size = [], 0
+    parts, size = [], 0
     with reading(name):
         while block := stream.read(1 << 20):
-            blocks.append(block)
+            parts.append(block)
             size += len(block)
             if size > limits.MAX_BYTES:
                 raise InputError(
                     f"{name}: more than {limits.MAX_BYTES:,} bytes, which is the limit for one "
                     "document. Split it into several."
                 )
-    return b"".join(blocks)
+    return b"".join(parts)
 
 
 def read_bytes(path: Path) -> bytes:
@@ -131,63 +139,109 @@ def read_text(path: Path, encoding: str | None = None) -> Decoded:
     return decode(read_bytes(path), str(path), encoding)
 
 
-def unicode_form(head: bytes, encoding: str | None = None) -> tuple[str | None, bytes]:
-    """The encoding that is named, or that a file's first bytes settle, and its byte-order mark."""
-    named = known_encoding(encoding).removesuffix("-sig") if encoding else None
+def encoding_of(data: bytes, named: str | None = None) -> tuple[str, bytes]:
+    """The encoding of a file or of its start, and its byte-order mark."""
+    named = known_encoding(named).removesuffix("-sig") if named else ""
     for mark, marked in _MARKS:
-        if head.startswith(mark) and marked.startswith(named or ""):
+        if data.startswith(mark) and marked.startswith(named):
             return marked, mark
-    if named not in (None, "utf-16", "utf-32"):
+    if named not in ("", "utf-16", "utf-32"):
         return named, b""
-    if named == "utf-32":
-        return "utf-32-be" if head.startswith(b"\0\0") else "utf-32-le", b""
-    sample = head[:4096]
-    even, odd = sample[::2].count(0), sample[1::2].count(0)
-    if named or (max(even, odd) * 3 > len(sample) and min(even, odd) * 20 <= len(sample)):
-        return "utf-16-be" if even > odd else "utf-16-le", b""
-    return None, b""
+    choices = [name for name in ENCODINGS if name.startswith(named)]
+    if not (odd := _NOT_ASCII.search(data)):
+        return choices[0], b""
+    import chardet
+
+    # chardet is shown the stretch that tells. Given the file, it would take "BMW …" for a bitmap,
+    # a terminal's colours for binary data, and miss an umlaut that comes late.
+    start = max(odd.start() - 24, 0) & ~3
+    sample = b"\n\n\n\n" + data[start : start + _SAMPLE].translate(_NO_CONTROLS)
+    found = chardet.detect(
+        sample, include_encodings=choices, compat_names=False, prefer_superset=True
+    )
+    return found["encoding"] or choices[0], b""
+
+
+def markup_encoding(data: bytes, named: str | None = None) -> str | None:
+    """The `encoding` for an lxml parser. With None, lxml follows what the file declares.
+
+    Editors save a file anew and leave its declaration, and Latin-1 stands for Windows-1252.
+    """
+    found, _ = encoding_of(data, named)
+    declared = _DECLARED.search(data, 0, 4096)
+    if declared and not named and (data.isascii() or not found.startswith("utf")):
+        return "cp1252" if _LATIN_1.search(data, declared.start(), declared.end() + 4) else None
+    return re.sub("-(?=[lb]e$)", "", found).replace("mac-roman", "macintosh").replace("n-1", "n1")
+
+
+def unicode_form(head: bytes, encoding: str | None = None) -> tuple[str | None, bytes]:
+    found, mark = encoding_of(head, encoding)
+    return found if encoding or mark or found.startswith(_WIDE) else None, mark
 
 
 def preview(head: bytes, encoding: str | None = None) -> str:
     """The start of a file, decoded well enough to tell its kind."""
-    found, mark = unicode_form(head, encoding)
-    return head[len(mark) : _SAMPLE].decode(found or "latin-1", "replace").lstrip("\ufeff")
+    found, mark = encoding_of(head[:_SAMPLE], encoding)
+    return head[len(mark) : _SAMPLE].decode(found, "replace").lstrip("\ufeff")
 
 
-def decode(data: bytes, name: str, encoding: str | None = None) -> Decoded:
+def decode(data: bytes, name: str, encoding: str | None = None, first_line: int = 1) -> Decoded:
     """The text in some bytes. `name` is their file, for messages."""
     for signature, kind in _SIGNATURES.items():
         if data.startswith(signature):
             raise _binary(name, kind)
-    found, mark = unicode_form(data, encoding)
+    found, mark = encoding_of(data, encoding)
     body = data[len(mark) :]
-    _refuse_binary(body[:_SAMPLE].decode(found or "latin-1", "replace"), name)
+    if not encoding and not found.startswith("utf") and _UTF8_LETTER.search(body):
+        found = "utf-8"  # with a few bad bytes: as a code page, every umlaut would be garbled
+    _refuse_binary(body[:_SAMPLE].decode(found, "replace"), name)
     try:
-        return Decoded(body.decode(found or "utf-8"), found or "utf-8", mark)
+        return Decoded(body.decode(found), found, mark)
     except UnicodeDecodeError as error:
-        # UTF-8 with a few bad bytes would pass as Windows-1252, with every umlaut garbled.
-        if found or _UTF8_LETTER.search(body):
-            before = body[: error.start].decode(found or "utf-8", "replace")
-            line = limits.line_at(before, len(before))
-            raise InputError(
-                f"{name}{f', line {line}' if line > 1 else ''}: byte {error.start + len(mark):,} "
-                f"is not valid {(found or 'utf-8').upper()}. The file is cut short, mixes "
-                "encodings or has another one: save it as UTF-8, or name it with --encoding."
-            ) from None
-    return _eight_bit(body)
+        before = body[: error.start].decode(found, "replace")
+        line = limits.line_at(before, len(before)) + first_line - 1
+        byte = f"byte {error.start + len(mark):,}" if first_line == 1 else "a byte"
+        raise InputError(
+            f"{name}{f', line {line}' if line > 1 else ''}: {byte} is not valid {found.upper()}. "
+            "The file is cut short, mixes encodings or has another one: save it as UTF-8, or name "
+            "it with --encoding."
+        ) from None
 
 
-def _eight_bit(data: bytes) -> Decoded:
-    """Windows-1252, unless the code page of DOS or the old Mac puts more umlauts into words."""
-    sample = data[: 16 * _SAMPLE]
-    encoding = max(
-        ("cp1252", "cp850", "mac-roman"),
-        key=lambda name: len(_UMLAUT_IN_WORD.findall(sample.decode(name, "replace"))),
-    )
-    try:
-        return Decoded(data.decode(encoding), encoding)
-    except UnicodeDecodeError:  # one of the five bytes that Windows-1252 leaves out
-        return Decoded(data.decode("latin-1"), "latin-1")
+def read_lines(path: Path, encoding: str | None = None) -> Iterator[str]:
+    """The lines of a file of any size, packed or not, with their ends as they are."""
+    with reading(str(path)), path.open("rb") as stream:
+        yield from lines(unpacked(stream), str(path), encoding)
+
+
+def lines(stream: io.BufferedReader, name: str, encoding: str | None = None) -> Iterator[str]:
+    """The lines of a stream. The first stretch that is not ASCII settles the encoding."""
+    number = 1
+    for block, known in blocks(stream, name, encoding, 16 * _SAMPLE):
+        decoded = decode(block, name, known or encoding, number)
+        encoding = encoding if block.isascii() else decoded.encoding
+        number += limits.line_at(decoded.text, len(decoded.text)) - 1
+        yield from io.StringIO(decoded.text, newline="")
+
+
+def blocks(
+    stream: io.BufferedReader, name: str, encoding: str | None, size: int
+) -> Iterator[tuple[bytes, str | None]]:
+    """`size` characters and the rest of their line, undecoded, with the encoding if it is sure."""
+    with reading(name):
+        found, mark = encoding_of(stream.peek(1), encoding)
+        wide = found.startswith(_WIDE)
+        stream.read(len(mark))
+        # Latin-1 keeps the bytes. Wide encodings cannot be split so, and are passed on as UTF-8.
+        split, passed = (found, "utf-8") if wide else ("latin-1", "latin-1")
+        text = io.TextIOWrapper(stream, split, "replace", newline="" if size else None)
+        while block := text.read(size) + text.readline(limits.MAX_BYTES + 1):
+            if len(block) > limits.MAX_BYTES:
+                raise InputError(
+                    f"{name}: a line is longer than {limits.MAX_BYTES:,} bytes, which is the limit "
+                    "for one document. Split it into several."
+                )
+            yield block.encode(passed), "utf-8" if wide else found if mark or encoding else None
 
 
 def _refuse_binary(sample: str, name: str) -> None:

@@ -3,15 +3,15 @@
 import hashlib
 import importlib.util
 import os
-import shutil
 import time
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from mlncoref import progress
 from mlncoref.errors import PipelineError
-from mlncoref.files import cache_folder
+from mlncoref.files import cache_folder, fill_once
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -78,14 +78,13 @@ def find_pipeline(name: str = DEFAULT) -> Path:
             f"{name}: neither a spaCy pipeline's folder nor an installed pipeline. "
             f"These are fetched on first use: {', '.join(ARCHIVES)}."
         )
-    if not _is_pipeline(_cached(name)):
-        try:
-            _fetch(name)
-        except OSError as error:
-            raise PipelineError(
-                f"{_cached(name).parent}: cannot store the spaCy pipeline {name} "
-                f"({error.strerror or error}). Set MLNCOREF_CACHE to a folder with room."
-            ) from error
+    try:
+        fill_once(_cached(name), _is_pipeline, partial(_fetch, name))
+    except OSError as error:
+        raise PipelineError(
+            f"{_cached(name).parent}: cannot store the spaCy pipeline {name} "
+            f"({error.strerror or error}). Set MLNCOREF_CACHE to a folder with room."
+        ) from error
     return _cached(name)
 
 
@@ -113,35 +112,13 @@ def _installed(name: str) -> Path | None:
     return next(filter(None, (_pipeline_in(Path(place)) for place in places)), None)
 
 
-def _fetch(name: str) -> None:
-    from filelock import FileLock, Timeout
-
-    target = _cached(name)
-    target.parent.mkdir(parents=True, exist_ok=True)
-    lock = FileLock(target.parent / f".{name}.lock")
-    try:
-        lock.acquire(timeout=0)
-    except Timeout:
-        progress.say(f"Waiting for another process that is fetching {name}.")
-        lock.acquire()
-    # The name is fixed, so that whatever a killed process left is cleared by the next.
-    draft = target.parent / f".{name}.part"
-    try:
-        if _is_pipeline(target):
-            return
-        shutil.rmtree(draft, ignore_errors=True)
-        draft.mkdir()
-        size = ARCHIVES[name].megabytes
-        progress.say(f"Fetching the spaCy pipeline {name} ({size} MB, once) into {target.parent}")
-        archive = draft / f"spacy-model-{name}-{VERSION}-{BUILD}.conda"
-        for _ in progress.track(_download(name, archive), name, size, "MB"):
-            pass
-        unpacked = _unpack(name, archive)
-        shutil.rmtree(target, ignore_errors=True)
-        unpacked.rename(target)
-    finally:
-        shutil.rmtree(draft, ignore_errors=True)
-        lock.release()
+def _fetch(name: str, draft: Path) -> Path:
+    size = ARCHIVES[name].megabytes
+    progress.say(f"Fetching the spaCy pipeline {name} ({size} MB, once) into {draft.parent}")
+    archive = draft / f"spacy-model-{name}-{VERSION}-{BUILD}.conda"
+    for _ in progress.track(_download(name, archive), name, size, "MB"):
+        pass
+    return _unpack(name, archive)
 
 
 def _download(name: str, archive: Path) -> Iterator[None]:

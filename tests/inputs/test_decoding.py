@@ -85,3 +85,9 @@ def test_what_is_decoded_gives_its_bytes_back(data):
         assert "\n" not in str(error)
     else:
         assert decoded.encode(decoded.text) == data
+
+
+@pytest.mark.parametrize("start", ["BMW ", "MZ: ", "\x1b[32m", "Er kam. " * 40_000], ids=len)
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "mac-roman"])
+def test_the_start_of_a_text_does_not_mislead(start, encoding):
+    assert decode((start + TEXT).encode(encoding), "a").text == start + TEXT

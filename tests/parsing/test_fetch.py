@@ -91,7 +91,7 @@ def test_works_inside_an_event_loop(channel):
 
 
 def test_what_a_killed_process_left_is_cleared(channel, tmp_path):
-    (tmp_path / "pipelines" / f".{NAME}.part" / "files").mkdir(parents=True)
+    (tmp_path / "pipelines" / f".{NAME}-3.8.0.part" / "files").mkdir(parents=True)
     (tmp_path / "pipelines" / f"{NAME}-3.8.0" / "vocab").mkdir(parents=True)
     assert (fetch.find_pipeline(NAME) / "config.cfg").is_file()
     assert stored(tmp_path) == [f"{NAME}-3.8.0"]
