@@ -13,8 +13,8 @@ from pathlib import Path
 from mlncoref.corpora.formats import registry as formats
 from mlncoref.corpora.named import load_corpus
 from mlncoref.document import Document, in_order
-from mlncoref.eval.matching.heads import by_parse
 from mlncoref.files import write_text
+from mlncoref.mentions.heads import by_parse
 from mlncoref.parsing.parser import Parser
 from mlncoref.parsing.treebank.tree import ROOT, Tree
 

@@ -1,6 +1,5 @@
 import json
 import os
-from pathlib import Path
 
 import pytest
 from hypothesis import settings
@@ -12,9 +11,9 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 
-@pytest.fixture(scope="session")
-def stored_parse():
-    """Parses by spaCy, kept in parses.jsonl so that a new pipeline cannot change a test.
+@pytest.fixture(scope="module")
+def stored_parse(request):
+    """Parses by spaCy, kept in parses/MODULE.jsonl beside the test: no new pipeline changes them.
 
     With MLNCOREF_STORE_PARSES=1, a text that is not in the file is parsed and added.
     """
@@ -22,8 +21,9 @@ def stored_parse():
     from mlncoref.parsing.convert import tile
     from mlncoref.parsing.parser import Parser
 
-    path, parser = Path(__file__).with_name("parses.jsonl"), Parser()
-    rows = {row["text"]: row for row in map(json.loads, path.read_text("utf-8").splitlines())}
+    path = request.path.parent / "parses" / f"{request.path.stem.removeprefix('test_')}.jsonl"
+    lines = path.read_text("utf-8").splitlines() if path.exists() else []
+    rows, parser = {row["text"]: row for row in map(json.loads, lines)}, Parser()
 
     def parse(text):
         if text not in rows and os.environ.get("MLNCOREF_STORE_PARSES"):
@@ -34,6 +34,7 @@ def stored_parse():
                 "paragraphs": parsed.paragraphs,
                 "tokens": parsed.tokens,
             }
+            path.parent.mkdir(exist_ok=True)
             with path.open("a", encoding="utf-8") as file:
                 print(json.dumps(rows[text], ensure_ascii=False, separators=(",", ":")), file=file)
         row = rows[text]

@@ -36,10 +36,10 @@ class Stream:
         self._length = start + len(paragraph)
         self._outcome.add_text(paragraph, start)
         engine = self._engine
-        decided = len(engine.links)
+        decided = len(engine.discourse.links)
         self._paragraphs += (len(engine.discourse.tokens) + first for first in piece.paragraphs)
         engine.feed(Document("", "", tokens, piece.sentences, piece.paragraphs, "tiger"))
-        return self._outcome.decisions(engine.links[decided:])
+        return self._outcome.decisions(engine.discourse.links[decided:])
 
     def result(self) -> Result:
         """The chains and decisions so far. The stream can be fed on."""
@@ -52,4 +52,4 @@ class Stream:
             tuple(self._paragraphs),
             "tiger",
         )
-        return self._outcome.result(document, self._engine.links)
+        return self._outcome.result(document, self._engine.discourse.links)

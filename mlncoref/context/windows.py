@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 from mlncoref.context.encoder import Encoded, Encoder
 from mlncoref.document import Token
+from mlncoref.german.pronouns import THIRD_PERSON
 
 SIZE = 352  # word pieces in a window
 OVERLAP = 48  # at least this many of them repeat the window before
 _KEPT = 2  # encoded windows
 _TAGS = ("N", "PP", "PRE", "PRF", "PD", "PIS", "PWS", "ART")
-_FORMS = frozenset(["er", "ihn", "ihm", "sie", "ihnen", "es", "dessen", "deren"])
+_FORMS = THIRD_PERSON | {"dessen", "deren"}
 
 
 class Window(NamedTuple):

@@ -16,7 +16,9 @@ _LARGEST = 5_000_000  # bytes
 
 
 def formula_text(name_or_path: str) -> str:
-    """A set by its name, or a file."""
+    """A set by its name, or a file. A set can be a folder of parts."""
+    if name_or_path in SETS and (parts := sorted(FOLDER.glob(f"{name_or_path}/*.mln"))):
+        return "\n".join(part.read_text("utf-8") for part in parts)
     path = FOLDER / f"{name_or_path}.mln" if name_or_path in SETS else Path(name_or_path)
     try:
         with path.open("rb") as stream:

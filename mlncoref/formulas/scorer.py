@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Protocol
 
 from mlncoref.formulas.instances import Instances, Sources
-from mlncoref.incremental.question import Question
+from mlncoref.incremental.question import Explained, Question
 from mlncoref.incremental.rules import by_rule
 from mlncoref.mln.instance import Instance
 from mlncoref.mln.network import Network
@@ -40,9 +40,10 @@ class MlnScorer:
         if not self.instances.covers(question):
             return by_rule(question)
         instance = self.instances.build(question)
+        probabilities = self._inference.probabilities(instance)
         if self._explain:
-            question.reasons = self._reasons(question, instance)
-        return self._inference.probabilities(instance)
+            return Explained(probabilities, self._reasons(question, instance))
+        return probabilities
 
     def _reasons(self, question: Question, instance: Instance) -> list[list[Reason]]:
         note = self.instances.note

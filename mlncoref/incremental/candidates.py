@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Sequence
 
 from mlncoref.document import NOMINAL_KINDS
+from mlncoref.german.agreement import FEM, MASC, PLUR, Agreement
 from mlncoref.incremental.entities import Entity
-from mlncoref.incremental.markable import FEM, MASC, PLUR, Markable
-from mlncoref.incremental.question import Question
+from mlncoref.incremental.question import Search
+from mlncoref.mentions.markable import Markable
 
 _ARGUMENTS = ("Subj", "Acc", "Dat")
 _NEAR = 2  # sentences back in which every phrase is a candidate
@@ -17,10 +18,10 @@ _MAIN_CHARACTER = 6  # mentions of a named person who is offered even beyond tho
 _RELATIVE_REACH = 30  # tokens
 
 
-def agreement(pronoun: Markable, entity: Entity) -> tuple[str, int]:
+def agreement(pronoun: Markable, entity: Entity) -> tuple[str, Agreement]:
     """How well a pronoun agrees with an entity that it can agree with, and in which reading."""
     if reading := entity.likely & pronoun.likely:
-        return ("Open" if entity.likely & MASC and entity.likely & FEM else "Full"), reading
+        return ("Open" if MASC | FEM in entity.likely else "Full"), reading
     if reading := entity.natural & entity.readings & pronoun.likely:
         return ("Collective" if reading == PLUR else "Natural"), reading
     if reading := entity.likely & pronoun.readings:
@@ -28,71 +29,72 @@ def agreement(pronoun: Markable, entity: Entity) -> tuple[str, int]:
     return "Doubtful", entity.readings & pronoun.readings
 
 
-def offer_antecedents(question: Question, later: Sequence[Markable], explain: bool) -> None:
+def offer_antecedents(search: Search, later: Sequence[Markable], explain: bool) -> None:
     """Fill in the options of a pronoun. `later` are mentions that it may anticipate."""
-    pronoun = question.mention
+    pronoun = search.mention
     readings = pronoun.readings
     seen = set()
-    walk = _before_relative(question) if pronoun.kind == "relative" else _backwards(question)
+    walk = _before_relative(search) if pronoun.kind == "relative" else _backwards(search)
     for entity, mention in walk:
-        if not entity.readings & readings:
+        if not entity.readings.agrees(readings):
             if explain and pronoun.sentence - mention.sentence <= 1 and entity not in seen:
                 seen.add(entity)
-                question.rejected.append((mention, "differs in gender or number"))
+                search.rejected.append((mention, "differs in gender or number"))
         elif entity not in seen:
             seen.add(entity)
             if objection := _objection(pronoun, entity, mention):
-                question.rejected.append((mention, objection))
+                search.rejected.append((mention, objection))
             else:
-                question.offer(entity, mention, *agreement(pronoun, entity))
-                if len(question.options) >= _MOST + _FAR_PEOPLE:
+                search.offer(entity, mention, *agreement(pronoun, entity))
+                if len(search.options) >= _MOST + _FAR_PEOPLE:
                     break
     for mention in later:
-        ahead = mention.entity
-        if ahead is None or ahead in seen or not ahead.readings & readings:
+        ahead = search.discourse.entity_of(mention)
+        if ahead is None or ahead in seen or not ahead.readings.agrees(readings):
             continue
         seen.add(ahead)
         if not _objection(pronoun, ahead, mention):
-            question.offer(ahead, mention, *agreement(pronoun, ahead))
+            search.offer(ahead, mention, *agreement(pronoun, ahead))
 
 
-def _backwards(question: Question) -> Iterator[tuple[Entity, Markable]]:
-    pronoun = question.mention
+def _backwards(search: Search) -> Iterator[tuple[Entity, Markable]]:
+    pronoun = search.mention
     now, wide = pronoun.sentence, pronoun.kind in ("personal", "possessive")
     near, salient = (_NEAR, _SALIENT) if wide else (1, 2)
-    for entity in reversed(question.discourse.recent):
+    for entity in reversed(search.discourse.recent):
         mention = entity.last
         distance = now - mention.sentence
-        if distance > salient or len(question.options) >= _MOST:
+        if distance > salient or len(search.options) >= _MOST:
             break
         if distance <= near or mention.function == "Subj" or len(entity.mentions) > 1:
             yield entity, mention
     if wide:
-        wanted = min(len(question.options), _MOST - _FAR_PEOPLE) + _FAR_PEOPLE
-        for entity in reversed(question.discourse.people):
+        wanted = min(len(search.options), _MOST - _FAR_PEOPLE) + _FAR_PEOPLE
+        for entity in reversed(search.discourse.people):
             distance = now - entity.last.sentence
             if distance > _FAR:
                 break
-            if entity.likely & pronoun.likely:
+            if entity.likely.agrees(pronoun.likely):
                 is_main = entity.names and len(entity.mentions) >= _MAIN_CHARACTER
-                if is_main or len(question.options) < wanted:
+                if is_main or len(search.options) < wanted:
                     yield entity, entity.last
 
 
-def _before_relative(question: Question) -> Iterator[tuple[Entity, Markable]]:
+def _before_relative(search: Search) -> Iterator[tuple[Entity, Markable]]:
     """The phrases that a relative clause can hang on, nearest first."""
-    pronoun = question.mention
+    pronoun = search.mention
     found = False
-    for mention in reversed(question.neighbours):
-        if mention.end > pronoun.head or mention.entity is None:
+    for mention in reversed(search.neighbours):
+        entity = search.discourse.entity_of(mention)
+        if mention.end > pronoun.head or entity is None:
             continue
         if pronoun.head - mention.outer_end > _RELATIVE_REACH:
             return
         if mention.kind not in ("reflexive", "speaker") and mention.function != "Det":
             found = True
-            yield mention.entity, mention
+            yield entity, mention
     if not found:  # the sentence was cut off before the clause
-        for entity in reversed(question.discourse.recent):
+        for entity in reversed(search.discourse.recent):
             if pronoun.head - entity.last.head > _RELATIVE_REACH:
                 return
             yield entity, entity.last
@@ -145,11 +147,12 @@ def anticipated(pronoun: Markable, neighbours: Sequence[Markable]) -> list[Marka
     ]
 
 
-def offer_subject(question: Question) -> None:
+def offer_subject(search: Search) -> None:
     """Fill in the one option of a reflexive: the subject of its clause."""
-    subject = question.mention.clause.subject
-    for mention in reversed(question.neighbours):  # a coordination before its first part
-        if mention.head == subject and mention.entity and mention.kind != "speaker":
-            if mention.kind != "es" or len(mention.entity.mentions) > 1:
-                question.offer(mention.entity, mention, "Subject")
+    subject = search.mention.clause.subject
+    for mention in reversed(search.neighbours):  # a coordination before its first part
+        entity = search.discourse.entity_of(mention)
+        if mention.head == subject and entity and mention.kind != "speaker":
+            if mention.kind != "es" or len(entity.mentions) > 1:
+                search.offer(entity, mention, "Subject")
             return

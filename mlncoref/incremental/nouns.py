@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 
-from mlncoref.incremental.entities import Entity, ending_key
-from mlncoref.incremental.markable import FEM, MASC, PLUR, Markable
-from mlncoref.incremental.phrases import name_key
-from mlncoref.incremental.question import Question
+from mlncoref.german.agreement import FEM, MASC, NONE, PLUR
+from mlncoref.incremental.discourse import Discourse, ending_key
+from mlncoref.incremental.entities import Entity
+from mlncoref.incremental.question import Search
+from mlncoref.mentions.markable import Markable
+from mlncoref.mentions.phrases import name_key
 
 _DEFINITE = ("Def", "Dem")
 _NOUN_REACH = 60  # sentences; a name reaches back through the whole text
@@ -22,46 +24,54 @@ _DESCRIBES = {  # what a noun of each category can be another word for
 }
 
 
-def offer_entities(question: Question) -> None:
+def offer_entities(search: Search) -> None:
     """Fill in the options of a name or noun phrase."""
-    phrase = question.mention
+    phrase = search.mention
     if (phrase.function == "Pred" and not phrase.names) or phrase.tag == "PIS":
         return
     found: dict[Entity, str] = {}
     if phrase.names:
-        _by_name(question, found)
+        _by_name(search, found)
     if phrase.nouns and (phrase.determiner not in ("Indef", "Quant") or phrase.names):
-        _by_noun(question, found)
+        _by_noun(search, found)
     if phrase.determiner in _DEFINITE or (phrase.names and not found):
-        for entity, relation in _by_kind(question):
+        for entity, relation in _by_kind(search):
             found.setdefault(entity, relation)
     if not found:
         return
     for entity in sorted(found, key=lambda entity: -entity.last.head):
         if objection := _objection(phrase, entity):
-            question.rejected.append((entity.last, objection))
-        elif len(question.options) < _MOST or found[entity].endswith("Name"):
-            question.offer(entity, entity.last, found[entity])
+            search.rejected.append((entity.last, objection))
+        elif len(search.options) < _MOST or found[entity].endswith("Name"):
+            search.offer(entity, entity.last, found[entity])
 
 
-def recognise_surname(question: Question) -> None:
+def recognise_surname(phrase: Markable, discourse: Discourse) -> Markable:
     """A lone word is a person's name if it ends a known one: Katrin Weber … Weber."""
-    phrase, discourse = question.mention, question.discourse
     is_alone = phrase.determiner in ("Bare", "Name") and phrase.start == phrase.head
     if not is_alone or len(phrase.names) + len(phrase.nouns) > 1:
-        return
+        return phrase
     key = name_key(discourse.tokens[phrase.head].text)
     for entity in discourse.index.get(key, ()):
         if entity.category == "person" and len(entity.names) > 1 and entity.names[-1] == key:
-            phrase.kind, phrase.tag, phrase.determiner = "name", "NE", "Name"
-            phrase.lemma, phrase.names, phrase.nouns = key, (key,), ()
-            phrase.category, phrase.name_type = "person", "PER"
-            phrase.readings = phrase.likely = MASC | FEM
-            phrase.natural = 0
+            name = {"kind": "name", "tag": "NE", "determiner": "Name", "name_type": "PER"}
+            words = {"lemma": key, "names": (key,), "nouns": (), "category": "person"}
+            gender = {"readings": MASC | FEM, "likely": MASC | FEM, "natural": NONE}
+            return discourse.revise(phrase, **name, **words, **gender)
+    return phrase
 
 
-def _by_name(question: Question, found: dict[Entity, str]) -> None:
-    names, index = question.mention.names, question.discourse.index
+def describe_subject(predicate: Markable, discourse: Discourse) -> None:
+    """After "Roth ist Ärztin", "die Ärztin" can find Roth."""
+    for subject in discourse.in_sentence(predicate.sentence):
+        entity = discourse.entity_of(subject)
+        if subject.head == predicate.clause.subject and entity and subject.names:
+            discourse.edit(entity).learn_nouns(predicate.nouns)
+            discourse.file(entity, predicate)
+
+
+def _by_name(search: Search, found: dict[Entity, str]) -> None:
+    names, index = search.mention.names, search.discourse.index
     for word in names:
         for entity in index.get(word, ()):
             known = entity.names
@@ -78,8 +88,8 @@ def _by_name(question: Question, found: dict[Entity, str]) -> None:
             found.setdefault(entity, "Abbreviation")
 
 
-def _by_noun(question: Question, found: dict[Entity, str]) -> None:
-    phrase, index = question.mention, question.discourse.index
+def _by_noun(search: Search, found: dict[Entity, str]) -> None:
+    phrase, index = search.mention, search.discourse.index
     now = phrase.sentence
     for noun in phrase.nouns:
         for entity in index.get(noun, ()):
@@ -101,15 +111,15 @@ def _by_noun(question: Question, found: dict[Entity, str]) -> None:
             found.setdefault(entity, "IsA")
 
 
-def _by_kind(question: Question) -> Iterator[tuple[Entity, str]]:
+def _by_kind(search: Search) -> Iterator[tuple[Entity, str]]:
     """Recent entities that the phrase may describe (die Post … das Unternehmen) or first name."""
-    phrase = question.mention
+    phrase = search.mention
     categories = _DESCRIBES.get(phrase.category, ())
     is_thing = phrase.category == "thing" and phrase.determiner != "Dem"
     if is_thing and phrase.function != "Subj":
         return
     wanted, oldest = _DESCRIBED, phrase.sentence - (1 if is_thing else _DESCRIPTION_REACH)
-    for entity in reversed(question.discourse.recent):
+    for entity in reversed(search.discourse.recent):
         last = entity.last
         if last.sentence < oldest or not wanted:
             return
@@ -127,7 +137,7 @@ def _by_kind(question: Question) -> Iterator[tuple[Entity, str]]:
 
 def _fits(phrase: Markable, entity: Entity) -> bool:
     if phrase.category == "person":
-        return bool(entity.readings & (phrase.likely | phrase.natural))
+        return entity.readings.agrees(phrase.likely | phrase.natural)
     return (phrase.likely == PLUR) == (entity.likely == PLUR)
 
 
@@ -137,9 +147,9 @@ def _objection(phrase: Markable, entity: Entity) -> str:
         for other in entity.mentions[-3:]:
             if other.start < phrase.end and phrase.start < other.end:
                 return "overlaps it"
-    if phrase.readings & entity.readings:
+    if phrase.readings.agrees(entity.readings):
         return ""
-    have_sex = phrase.readings & (MASC | FEM) and entity.readings & (MASC | FEM)
+    have_sex = phrase.readings.sex and entity.readings.sex
     if phrase.category == "person" == entity.category and have_sex:
         return "differs in gender"
     if not phrase.names and (phrase.readings == PLUR) != (entity.readings == PLUR):

@@ -4,9 +4,10 @@ from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 
 from mlncoref.document import NOMINAL_KINDS, Document, Token
-from mlncoref.incremental.engine import Engine, Link, Settings
-from mlncoref.incremental.markable import Markable
+from mlncoref.incremental.discourse import Link
+from mlncoref.incremental.engine import Engine, Settings
 from mlncoref.incremental.question import Scorer
+from mlncoref.mentions.markable import Markable
 from mlncoref.results import Candidate, Chain, Decision, Mention, Rejection, Result
 
 
@@ -16,7 +17,7 @@ def resolve(document: Document, scorer: Scorer, settings: Settings | None = None
     engine.feed(document)
     outcome = Outcome(document.tokens)
     outcome.add_text(document.text, 0)
-    return outcome.result(document, engine.links)
+    return outcome.result(document, engine.discourse.links)
 
 
 class Outcome:

@@ -1,14 +1,18 @@
 """What the engine asks a scorer."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, Protocol, TypeVar
 
 from mlncoref.document import Kind
-from mlncoref.incremental.entities import Discourse, Entity
-from mlncoref.incremental.markable import Markable
+from mlncoref.german.agreement import NONE, Agreement
+from mlncoref.incremental.discourse import Discourse, Link
+from mlncoref.incremental.entities import Entity
+from mlncoref.mentions.markable import Markable
+from mlncoref.mentions.speech import Turn
 from mlncoref.results import Reason
 
+T = TypeVar("T")
 Family = Literal["pronoun", "noun", "speaker", "reflexive"]
 FAMILIES: dict[Kind, Family] = {
     "personal": "pronoun",
@@ -23,7 +27,7 @@ FAMILIES: dict[Kind, Family] = {
 }
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(frozen=True, slots=True, eq=False)
 class Option:
     """A candidate: an entity, and the mention of it that would be the antecedent."""
 
@@ -31,28 +35,70 @@ class Option:
     mention: Markable
     rank: int  # 0 for the nearest
     relation: str  # why it is a candidate: how it agrees, or what it has in common
-    reading: int = 0  # the gender or number in which it agrees
+    reading: Agreement = NONE  # the gender or number in which it agrees
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(frozen=True, slots=True, eq=False)
 class Question:
     """Which of the options is this mention's antecedent, if any?"""
 
+    family: Family
     mention: Markable
+    turn: Turn | None  # the direct speech around the mention
     discourse: Discourse
     neighbours: Sequence[Markable]  # the markables of its sentence
-    options: list[Option] = field(default_factory=list)  # nearest first, then later ones
-    rejected: list[tuple[Markable, str]] = field(default_factory=list)
-    reasons: Sequence[Sequence[Reason]] = ()  # a scorer may leave these, one list per answer
-    memo: dict[str, Any] = field(default_factory=dict)  # for what a scorer works out once
+    options: tuple[Option, ...]  # nearest first, then later ones
+    _known: dict[object, Any] = field(default_factory=dict)
 
-    @property
-    def family(self) -> Family:
-        return FAMILIES[self.mention.kind]
+    def once(self, work: Callable[..., T], *sources: object) -> T:
+        """`work(*sources, self)`, worked out once for all the predicates and options that ask."""
+        if work not in self._known:
+            self._known[work] = work(*sources, self)
+        known: T = self._known[work]
+        return known
 
-    def offer(self, entity: Entity, mention: Markable, relation: str, reading: int = 0) -> None:
-        self.options.append(Option(entity, mention, len(self.options), relation, reading))
+
+class Search:
+    """The search for one mention's candidates, which ends in a question."""
+
+    __slots__ = ("discourse", "mention", "neighbours", "options", "rejected", "turn")
+
+    def __init__(self, mention: Markable, discourse: Discourse) -> None:
+        self.mention, self.discourse = mention, discourse
+        self.turn = discourse.turn_of(mention)
+        self.neighbours = discourse.in_sentence(mention.sentence)
+        self.options: list[Option] = []
+        self.rejected: list[tuple[Markable, str]] = []
+
+    def offer(
+        self, entity: Entity, mention: Markable, relation: str, reading: Agreement = NONE
+    ) -> None:
+        latest = self.discourse.mentions[mention.number]  # it may have been revised
+        self.options.append(Option(entity, latest, len(self.options), relation, reading))
+
+    def question(self, family: Family | None = None) -> Question:
+        mention, options = self.mention, tuple(self.options)
+        family = family or FAMILIES[mention.kind]
+        return Question(family, mention, self.turn, self.discourse, self.neighbours, options)
 
 
 Scorer = Callable[[Question], Sequence[float]]
-"""Gives a probability for each option and, last, one for "no antecedent"."""
+"""Gives a probability for each option and, last, one for "no antecedent". It changes nothing."""
+
+
+class Explained(list[float]):
+    """A scorer's probabilities, with the reasons for each."""
+
+    def __init__(self, probabilities: Iterable[float], reasons: Sequence[Sequence[Reason]]) -> None:
+        super().__init__(probabilities)
+        self.reasons = reasons
+
+
+class Decider(Protocol):
+    """What the engine does for the modules that search for candidates."""
+
+    discourse: Discourse
+
+    def decide(self, search: Search, family: Family | None = None) -> Link: ...
+
+    def settle(self, mention: Markable, link: Link | None) -> Entity: ...

@@ -1,6 +1,6 @@
 """Rules for the families of questions that a model has no formulas for."""
 
-from mlncoref.incremental.question import Option, Question
+from mlncoref.incremental.question import Explained, Option, Question
 from mlncoref.results import Reason
 
 _SPEAKER = ("SameVoice", "SameLabel", "FrameAfter", "FrameBefore", "Addressee1", "Speaker2")
@@ -11,8 +11,8 @@ def by_rule(question: Question) -> list[float]:
     """Answer by string match, subject or speaker; for a pronoun, with the nearest candidate."""
     choice, rule = _choose(question)
     answers = [*question.options, None]
-    question.reasons = [[Reason("rule", (), 0.0, rule)] if a is choice else [] for a in answers]
-    return [float(answer is choice) for answer in answers]
+    reasons = [[Reason("rule", (), 0.0, rule)] if a is choice else [] for a in answers]
+    return Explained([float(answer is choice) for answer in answers], reasons)
 
 
 def _choose(question: Question) -> tuple[Option | None, str]:

@@ -1,24 +1,121 @@
 """The candidates of ich, du, wir, ihr and polite Sie: who is speaking, and to whom."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 
-from mlncoref.incremental.entities import Discourse, Entity
-from mlncoref.incremental.markable import PLUR, Markable
-from mlncoref.incremental.question import Question
-from mlncoref.incremental.speech import Turn
+from mlncoref.document import Document
+from mlncoref.german.agreement import PLUR
+from mlncoref.german.titles import GREETINGS
+from mlncoref.incremental.discourse import Discourse
+from mlncoref.incremental.entities import Entity
+from mlncoref.incremental.question import Decider, Search
+from mlncoref.mentions import speech
+from mlncoref.mentions.markable import Draft, Markable
+from mlncoref.mentions.speech import Turn
 
 _TURNS = 4  # earlier turns whose speakers and addressees are offered
 _PEOPLE = 4  # other people mentioned lately
 _REACH = 15  # sentences
-_GREETINGS = ("liebe", "geehrt", "verehrt")
 _FRAME_REACH = 8  # tokens between a quotation and the subject of its verb of saying
+_POLITE_REACH = 80  # tokens after a sure polite form in which an opening "Sie" may be one too
+
+
+def find_turns(piece: Document, starts: Sequence[int], discourse: Discourse) -> None:
+    """Find the turns of the piece that has just been fed, whose paragraphs start at `starts`."""
+    tokens, found = discourse.tokens, discourse.dialogue.found
+    if len(set(piece.speakers)) > 1:
+        found += speech.labelled_turns(piece.speakers, starts[0])
+        return
+    for start, end in pairwise([*starts, len(tokens)]):
+        if start < end:
+            found += speech.quoted_turns(tokens, range(start, end))
+
+
+def read_sentence(sentence: range, drafts: Sequence[Draft], discourse: Discourse) -> None:
+    """Open a sentence's turns, finish its mentions in their light, and admit them."""
+    dialogue = discourse.dialogue
+    found, turns = dialogue.found, dialogue.turns
+    while len(turns) < len(found) and found[len(turns)].start <= sentence.stop:
+        turn = discourse.trail.keep(found[len(turns)])
+        turn.paragraph = discourse.paragraph_at(turn.start)
+        dialogue.open.append(turn)
+        turns.append(turn)
+    for draft in drafts:
+        if draft.lemma == "Sie":
+            dialogue.last_polite = draft.head
+    around = [_turn_at(draft.head, dialogue.open) for draft in drafts]
+    mentions = [_finish(draft, turn, discourse) for draft, turn in zip(drafts, around, strict=True)]
+    discourse.admit(mentions, around)
+    for turn in dialogue.open:
+        if not turn.label:
+            find_frame(turn, mentions, discourse)
+
+
+def _turn_at(token: int, turns: Iterable[Turn]) -> Turn | None:
+    for turn in turns:
+        if turn.start <= token < turn.end:
+            return turn
+    return None
+
+
+def _finish(draft: Draft, turn: Turn | None, discourse: Discourse) -> Markable:
+    dialogue = discourse.dialogue
+    if draft.may_be_polite and turn is None:
+        draft.may_be_polite = draft.head - dialogue.last_polite < _POLITE_REACH
+    if turn and draft.category and is_vocative(draft, discourse):
+        draft.function = "Address"
+        turn.vocatives.append(mention := draft.frozen())
+    elif draft.category == "person" and is_salutation(draft, discourse):
+        draft.function = "Address"
+        dialogue.narration.vocatives = [mention := draft.frozen()]
+    else:
+        mention = draft.frozen()
+    return mention
+
+
+def note(mention: Markable, entity: Entity, discourse: Discourse) -> None:
+    """Draw the consequences of a mention's having just been added to its entity."""
+    for turn in discourse.dialogue.open:
+        if turn.frame and turn.frame.number == mention.number and entity.category != "group":
+            discourse.edit(entity).category = "person"  # it speaks
+
+
+def hold(pronoun: Markable, engine: Decider) -> None:
+    """Keep a pronoun in direct speech open until we have seen who speaks."""
+    if engine.discourse.turn_of(pronoun):
+        engine.discourse.dialogue.waiting.append(pronoun)
+    else:
+        _resolve(pronoun, engine)
+
+
+def close_turns(position: int, engine: Decider) -> None:
+    """Resolve the pronouns of the turns that ended before this token, or that run on."""
+    dialogue = engine.discourse.dialogue
+    while dialogue.open and dialogue.open[0].end < position:
+        dialogue.open.popleft()
+    while dialogue.waiting:
+        pronoun = dialogue.waiting[0]
+        is_open = engine.discourse.turn_of(pronoun) in dialogue.open
+        if is_open and position - pronoun.head < speech.LONGEST:
+            break
+        _resolve(dialogue.waiting.popleft(), engine)
+
+
+def _resolve(pronoun: Markable, engine: Decider) -> None:
+    search, dialogue = Search(pronoun, engine.discourse), engine.discourse.dialogue
+    offer_participants(search)
+    engine.settle(pronoun, engine.decide(search))
+    turn = search.turn or dialogue.narration
+    turn.voices[pronoun.lemma] = pronoun
+    if turn.label and pronoun.lemma == "ich":
+        dialogue.labelled[turn.label] = turn
 
 
 def find_frame(turn: Turn, markables: Sequence[Markable], discourse: Discourse) -> None:
     """Look among a sentence's markables for the subject that introduces or follows a turn."""
     tokens = discourse.tokens
     for mention in markables:
-        if mention.turn is not None or mention.function == "Det":
+        if discourse.turn_of(mention) or mention.function == "Det":
             continue
         if 0 < mention.start - turn.end <= _FRAME_REACH and turn.frame_place != "After":
             between = tokens[turn.end : mention.start]
@@ -33,11 +130,12 @@ def find_frame(turn: Turn, markables: Sequence[Markable], discourse: Discourse) 
                 turn.frame, turn.frame_place = mention, "Before"
 
     if turn.frame in markables and turn.frame is not None:
-        turn.hearer = next((m for m in markables if _is_hearer(m, turn.frame)), None)
+        outside = (m for m in markables if not discourse.turn_of(m))
+        turn.hearer = next((m for m in outside if _is_hearer(m, turn.frame)), None)
 
 
 def _is_hearer(mention: Markable, speaker: Markable) -> bool:
-    if mention.clause is not speaker.clause or mention.turn or mention is speaker:
+    if mention.clause is not speaker.clause or mention is speaker:
         return False
     is_person = mention.category in ("person", "name") or mention.kind in ("personal", "speaker")
     return is_person and (mention.function in ("Dat", "Acc") or mention.preposition in ("zu", "an"))
@@ -52,35 +150,37 @@ def _can_speak(mention: Markable, between: Sequence[object]) -> bool:
 def earlier_turns(turn: Turn, discourse: Discourse) -> list[Turn]:
     """The turns just before this one, latest first."""
     return [
-        other for other in reversed(discourse.turns[-2 * _TURNS :]) if other.start < turn.start
+        other
+        for other in reversed(discourse.dialogue.turns[-2 * _TURNS :])
+        if other.start < turn.start
     ][:_TURNS]
 
 
-def offer_participants(question: Question) -> None:
+def offer_participants(search: Search) -> None:
     """Fill in the options of a first- or second-person pronoun."""
-    pronoun = question.mention
-    turn = pronoun.turn or question.discourse.narration
-    if (same := turn.voices.get(pronoun.lemma)) and same.entity:
-        question.offer(same.entity, same, "SameVoice")
+    pronoun, entity_of = search.mention, search.discourse.entity_of
+    turn = search.turn or search.discourse.dialogue.narration
+    if (same := turn.voices.get(pronoun.lemma)) and (entity := entity_of(same)):
+        search.offer(entity, same, "SameVoice")
         return
     first_person = pronoun.lemma in ("ich", "wir")
     others = ("du", "Sie", "euch") if first_person else ("ich", "wir")
-    seen = {voice.entity for lemma in others if (voice := turn.voices.get(lemma))}
+    seen = {entity_of(voice) for lemma in others if (voice := turn.voices.get(lemma))}
     if pronoun.lemma == "ich":
-        seen.update(mention.entity for mention in turn.vocatives)
-    for mention, relation in _participants(pronoun, turn, question.discourse):
-        entity = mention.entity
+        seen.update(map(entity_of, turn.vocatives))
+    for mention, relation in _participants(pronoun, turn, search.discourse):
+        entity = entity_of(mention)
         if entity is None or entity in seen:
             continue
         seen.add(entity)
         if _fits(pronoun, entity):
-            question.offer(entity, mention, relation)
+            search.offer(entity, mention, relation)
 
 
 def _participants(
     pronoun: Markable, turn: Turn, discourse: Discourse
 ) -> Iterator[tuple[Markable, str]]:
-    last = discourse.labelled.get(turn.label)
+    last = discourse.dialogue.labelled.get(turn.label)
     if last and (voice := last.voices.get(pronoun.lemma)):
         yield voice, "SameLabel"
     if turn.frame:
@@ -89,7 +189,7 @@ def _participants(
         yield mention, "Vocative"
     if turn.hearer:
         yield turn.hearer, "Hearer"
-    if turn is discourse.narration:
+    if turn is discourse.dialogue.narration:
         return
     for back, other in enumerate(earlier_turns(turn, discourse), 1):
         if other.frame:
@@ -98,7 +198,7 @@ def _participants(
             yield voice, f"{'Speaker' if lemma in ('ich', 'wir') else 'Addressee'}{back}"
         for mention in filter(None, (*other.vocatives, other.hearer)):
             yield mention, f"Addressee{back}"
-    if narrator := discourse.narration.voices.get("ich"):
+    if narrator := discourse.dialogue.narration.voices.get("ich"):
         yield narrator, "Narrator"
     for count, entity in enumerate(reversed(discourse.people)):
         if count > _PEOPLE or pronoun.sentence - entity.last.sentence > _REACH:
@@ -115,7 +215,7 @@ def _fits(pronoun: Markable, entity: Entity) -> bool:
     return pronoun.lemma == "Sie" or several == (pronoun.lemma in ("wir", "euch"))
 
 
-def is_vocative(mention: Markable, discourse: Discourse) -> bool:
+def is_vocative(mention: Draft, discourse: Discourse) -> bool:
     """Whether a phrase for a person stands alone between punctuation: Anna, kommst du?"""
     if mention.category not in ("person", "name") or mention.determiner in ("Def", "Indef"):
         return False
@@ -124,8 +224,8 @@ def is_vocative(mention: Markable, discourse: Discourse) -> bool:
     return opens and mention.end < sentence.stop and tokens[mention.end].text in ",!?."
 
 
-def is_salutation(mention: Markable, discourse: Discourse) -> bool:
+def is_salutation(mention: Draft, discourse: Discourse) -> bool:
     """Whether a phrase opens a letter or a speech: Liebe Marlene, Sehr geehrter Herr Roth."""
     opening = discourse.tokens[mention.start : min(mention.end - 1, mention.start + 2)]
-    is_greeted = any(token.text.lower().startswith(_GREETINGS) for token in opening)
+    is_greeted = any(token.text.lower().startswith(GREETINGS) for token in opening)
     return is_greeted and is_vocative(mention, discourse)

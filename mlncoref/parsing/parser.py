@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from mlncoref import progress
 from mlncoref.document import Document, Token
 from mlncoref.errors import PipelineError
+from mlncoref.german.spelling import INCLUSIVE_ENDING
 from mlncoref.inputs import limits
 from mlncoref.inputs.cleaning import Paragraph, clean_word, paragraphs
 from mlncoref.parsing import blas
@@ -122,7 +123,7 @@ class Parser:
 
 def _tokenise(nlp: "Language", text: str) -> list[tuple[int, int]]:
     """The code points of each token. A gender-inclusive form is one token."""
-    masked = spelling.INCLUSIVE_ENDING.sub(lambda found: "x" * len(found[0]), text)
+    masked = INCLUSIVE_ENDING.sub(lambda found: "x" * len(found[0]), text)
     masked = spelling.NAME_OR_MONTH.sub("Jon", masked)
     masked = masked.replace("›", "»").replace("‹", "«")  # spaCy splits off only these
     # A lone surrogate is not UTF-8, which spaCy needs.

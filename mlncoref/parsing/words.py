@@ -3,19 +3,13 @@
 import re
 from collections.abc import Sequence
 
-QUOTATION_MARKS = frozenset(["„", "“", "”", '"', "»", "«", "‚", "‘", "›", "‹", "``", "''", ",,"])
+from mlncoref.german.spelling import QUOTATION_MARKS, plain_form
+
 _FINAL = frozenset([".", "!", "?", "…", "...", "?!", "!?", "!!", "!!!"])
 _BREAKS = _FINAL | QUOTATION_MARKS | {":", ";", "–", "—", "-", "--", ")", "]", "'", "’", "|", "/"}
 _NO_SPACE_BEFORE = _FINAL | {",", ":", ";", ")", "]"}
 _PLAIN = dict.fromkeys(QUOTATION_MARKS, '"') | {"–": "-", "—": "-"}
-_INCLUSIVE = re.compile(r"(?<=[a-zäöüß])(?:[:*_·]|/-?)(?=in(?:nen)?$)|(?<=[a-zäöüß])I(?=nnen$)")
-INCLUSIVE_ENDING = re.compile(r"(?<=\w)(?:[:*_·]|/-?)(?:innen|in|e?[nr]|e)\b")
 NAME_OR_MONTH = re.compile(r"(?<!\d\. )(?<!\d\.)\bJan(?=\.(?! ?\d))")  # with no date: the name
-
-
-def plain_form(word: str) -> str:
-    """Forscher:innen and ForscherInnen as Forscherinnen."""
-    return _INCLUSIVE.sub(lambda found: "i" if found[0] == "I" else "", word)
 
 
 def shown_to_parser(words: Sequence[str]) -> list[str]:

@@ -3,9 +3,9 @@
 from collections import defaultdict
 
 from mlncoref.document import Document, Span
-from mlncoref.eval.matching.heads import by_parse
-from mlncoref.incremental.markable import Markable
 from mlncoref.incremental.question import Option, Question
+from mlncoref.mentions.heads import by_parse
+from mlncoref.mentions.markable import Markable
 
 
 class Labels:
@@ -55,7 +55,7 @@ class Labels:
             )
             is_complete = mention.kind in coverage.complete and not coverage.people_only
             return [] if (is_marked or is_complete) and mention.lemma != "was" else None
-        if mention.may_be_polite and self._is_address(mention, chain, question):
+        if mention.may_be_polite and self._is_address(chain, question):
             return []
         fits = [self._fit(question, option, chain) for option in question.options]
         best = max(fits, default=0)
@@ -70,8 +70,8 @@ class Labels:
             return 2 * noun + (last and noun)
         return 2 * last + noun
 
-    def _is_address(self, pronoun: Markable, chain: int, question: Question) -> bool:
+    def _is_address(self, chain: int, question: Question) -> bool:
         """Whether an opening "Sie" in speech belongs to a chain that only polite address fits."""
-        turn = pronoun.turn
+        turn = question.turn
         near = [*(turn.voices.values() if turn else ()), *question.neighbours]
         return any(m.lemma == "Sie" and self.chain(m) == chain for m in near)

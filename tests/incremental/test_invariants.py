@@ -1,7 +1,9 @@
 """What holds by construction: with any scorer, on any tree, however wrong."""
 
 import random
+from dataclasses import FrozenInstanceError
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -94,3 +96,34 @@ def test_the_shipped_model_gives_distributions_on_any_tree(fast, document):
     result = outcome.resolve(document, fast.scorer(True), fast.settings(True))
     for decision in result.decisions:
         assert abs(sum(each.probability for each in decision.candidates) - 1) < 1e-9
+
+
+@given(documents(), documents(), documents(), st.integers(0, 99))
+def test_a_trial_leaves_no_trace(fast, first, tried, second, seed):
+    def links(with_trial):
+        engine = Engine(fast.scorer())
+        engine.feed(first)
+        if with_trial:
+            with engine.discourse.trial():
+                engine.scorer = at_random(seed)
+                engine.feed(tried)
+            engine.scorer = fast.scorer()
+        engine.feed(second)
+        return [
+            (link.mention.number, [(m and m.number, p) for m, p, _ in link.answers])
+            for link in engine.discourse.links
+        ]
+
+    assert links(with_trial=True) == links(with_trial=False)
+
+
+def test_mentions_and_questions_cannot_be_changed(stored_parse):
+    questions = []
+    Engine(lambda q: questions.append(q) or [1, 0]).feed(
+        stored_parse("Der Lotse sucht seine Mütze.")
+    )
+    (question,) = questions
+    for thing, name in [(question, "options"), (question.mention, "kind")]:
+        with pytest.raises(FrozenInstanceError):
+            setattr(thing, name, ())
+    assert question.discourse.entity_at(1) is question.discourse.entity_at(3) is not None

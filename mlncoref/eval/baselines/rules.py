@@ -32,7 +32,7 @@ def is_ranked(question: Question) -> bool:
     return question.family == "pronoun" and question.mention.kind != "es"
 
 
-def _agreeing(question: Question) -> list[Option]:
+def _agreeing(question: Question) -> Sequence[Option]:
     """The engine leaves doubtful agreement for a scorer to weigh. A rule takes it as a filter."""
     return [o for o in question.options if o.relation in _AGREEING] or question.options
 

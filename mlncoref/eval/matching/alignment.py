@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from typing import Literal, cast
 
 from mlncoref.document import Document, Kind, Span
-from mlncoref.eval.matching import heads, words
+from mlncoref.eval.matching import words
 from mlncoref.eval.matching.assignment import best_pairs
+from mlncoref.mentions import heads
+from mlncoref.mentions.tags import NOUN_TAGS
 
 Match = Literal["head", "partial", "exact"]
 
@@ -83,7 +85,7 @@ class Reader:
         is_phrase = len(inside) > 1 and (
             self.match == "exact" or not (lemma or pos.startswith("V"))
         )
-        if is_phrase or pos in words.NOUN_TAGS:
+        if is_phrase or pos in NOUN_TAGS:
             return Markable(inside, head, "NOUN", "", "name" if kind == "name" else "noun")
         return Markable(inside, head, pos, lemma, kind)
 

@@ -39,5 +39,5 @@ class Checker:
             names = {m.readings for m in members if m.kind == "name" and len(m.names) > 1}
             pairs = [*combinations(pronouns, 2), *((a, b) for a in pronouns for b in names)]
             total += bool(pronouns)
-            inconsistent += any(not a & b for a, b in pairs)
+            inconsistent += any(not a.agrees(b) for a, b in pairs)
         return Consistency(total, inconsistent)

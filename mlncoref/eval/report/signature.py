@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 
 from mlncoref.document import Coverage, Document
-from mlncoref.eval.matching import heads
 from mlncoref.eval.matching.alignment import Settings, gives_heads
 from mlncoref.eval.metrics import resampling
+from mlncoref.mentions import heads
 from mlncoref.version import __version__
 
 

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 from mlncoref.context.shape import HEADS, LAYERS, STATE_LAYERS, WIDTH
 from mlncoref.document import Token
 from mlncoref.formulas.registry import predicate
-from mlncoref.incremental.markable import Markable
 from mlncoref.incremental.question import Option, Question
+from mlncoref.mentions.markable import Markable
 
 if TYPE_CHECKING:
     from mlncoref.context.pairs import Degrees, Pairs
@@ -48,50 +48,47 @@ def _mentions(option: Option, tokens: Sequence[Token]) -> tuple[list[list[int]],
 
 
 def _pairs(reading: "Reading", q: Question) -> "Pairs":
-    if "pairs" not in q.memo:
-        from mlncoref.context.pairs import Mentions, pairs
+    from mlncoref.context.pairs import Mentions, pairs
 
-        tokens, word = q.discourse.tokens, q.mention.head
-        entities = [Mentions(*_mentions(option, tokens)) for option in q.options]
-        q.memo["pairs"] = pairs(reading.window(tokens, q.discourse.sentences, word), word, entities)
-    found: Pairs = q.memo["pairs"]
-    return found
+    tokens, word = q.discourse.tokens, q.mention.head
+    entities = [Mentions(*_mentions(option, tokens)) for option in q.options]
+    return pairs(reading.window(tokens, q.discourse.sentences, word), word, entities)
 
 
 @_attention
 def attention_to(reading: "Reading", q: Question) -> "Degrees":
     """The root of a head's attention to the entity, at its highest over the last mentions."""
-    return _pairs(reading, q).to
+    return q.once(_pairs, reading).to
 
 
 @_attention
 def attention_from(reading: "Reading", q: Question) -> "Degrees":
     """The same, from the entity to the pronoun."""
-    return _pairs(reading, q).back
+    return q.once(_pairs, reading).back
 
 
 @_attention
 def attention_to_noun(reading: "Reading", q: Question) -> "Degrees":
     """The root of a head's attention to the entity's last name or noun."""
-    return _pairs(reading, q).to_noun
+    return q.once(_pairs, reading).to_noun
 
 
 @_attention
 def attention_from_noun(reading: "Reading", q: Question) -> "Degrees":
     """The same, from that name or noun to the pronoun."""
-    return _pairs(reading, q).from_noun
+    return q.once(_pairs, reading).from_noun
 
 
 @_attention
 def attention_to_article(reading: "Reading", q: Question) -> "Degrees":
     """The root of a head's attention to the article of the entity's last noun."""
-    return _pairs(reading, q).to_article
+    return q.once(_pairs, reading).to_article
 
 
 @predicate("pair", "pronoun", "noun", source="context", dimensions=_COSINES)
 def state_similarity(reading: "Reading", q: Question) -> "Degrees":
     """Cosines between the hidden states of the pronoun and of the entity's mentions."""
-    return _pairs(reading, q).similarity
+    return q.once(_pairs, reading).similarity
 
 
 @predicate("pronoun", "pronoun", "noun", "reflexive", source="context", dimensions=_UNITS)

@@ -2,16 +2,17 @@
 
 from bisect import bisect_right
 from functools import lru_cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from mlncoref.document import Span
 from mlncoref.formulas.registry import predicate
-from mlncoref.incremental.markable import FEM, GENDERS, MASC, Markable
+from mlncoref.german.agreement import GENDERS
 from mlncoref.incremental.question import Option, Question
 from mlncoref.knowledge import evidence
 from mlncoref.knowledge.evidence import Chain, Knowledge, Link
-from mlncoref.knowledge.preferences.arguments import OBJECT, edge_of
+from mlncoref.knowledge.preferences.arguments import OBJECT, Edge, edge_of
 from mlncoref.knowledge.preferences.plausibility import Fit, shipped
+from mlncoref.mentions.markable import Markable
 
 if TYPE_CHECKING:
     import numpy as np
@@ -33,16 +34,15 @@ def _mined(verb: str, role: str, noun: str, category: str) -> Fit | None:
     return shipped().fit(verb, role, noun, category)
 
 
+def _edge(q: Question) -> Edge | None:
+    return edge_of(q.discourse.tokens, q.discourse.sentences[q.mention.sentence], q.mention.head)
+
+
 def _fit(q: Question, c: Option) -> Fit | None:
     pronoun, entity = q.mention, c.entity
     if pronoun.function not in ("Subj", "Acc") or entity.category in ("", "name"):
         return None
-    if "edge" not in q.memo:
-        discourse = q.discourse
-        q.memo["edge"] = edge_of(
-            discourse.tokens, discourse.sentences[pronoun.sentence], pronoun.head
-        )
-    if (edge := q.memo["edge"]) is None:
+    if (edge := q.once(_edge)) is None:
         return None
     noun = entity.nouns[-1].capitalize() if entity.nouns else ""
     return _mined(edge.predicate, edge.role, noun, entity.category)
@@ -75,19 +75,21 @@ def _entity_names(q: Question, c: Option) -> tuple[str, ...]:
     return _names(q, *(m for m in (*mentions[:-5:-1], *mentions[:1]) if m.determiner != "Pronoun"))
 
 
+def _surroundings(q: Question) -> tuple[Any, Any]:
+    place = q.discourse.tokens, q.discourse.sentences[q.mention.sentence], q.mention.head
+    return evidence.context(*place), evidence.predicative(*place)
+
+
 def _link(knowledge: Knowledge, q: Question, c: Option) -> Link | None:
-    if "words" not in q.memo:
-        sentence = q.discourse.sentences[q.mention.sentence]
-        q.memo["words"] = evidence.context(q.discourse.tokens, sentence, q.mention.head)
-        q.memo["said to be"] = evidence.predicative(q.discourse.tokens, sentence, q.mention.head)
+    words, said_to_be = q.once(_surroundings)
     names = _entity_names(q, c)
     if c.entity.names and (stated := knowledge.gender(names)):
-        wanted = q.mention.readings & (MASC | FEM)
+        wanted = q.mention.readings.sex
         if wanted and not wanted & GENDERS[stated[0]]:
             return Link((stated[1],), denied=True)
-    if chain := knowledge.is_a(names, q.memo["said to be"]):
+    if chain := knowledge.is_a(names, said_to_be):
         return Link(chain, denied=False)
-    return knowledge.link(names, q.memo["words"])
+    return knowledge.link(names, words)
 
 
 def _link_note(knowledge: Knowledge, q: Question, c: Option) -> str:
@@ -112,8 +114,14 @@ def triplet_is_a(knowledge: Knowledge, q: Question, c: Option) -> bool:
     return bool(_is_a(knowledge, q, c))
 
 
+def _network_scores(network: Any, q: Question) -> Any:
+    mentions = [option.entity.last_nominal or option.mention for option in q.options]
+    spans = [Span(mention.start, mention.end, mention.head) for mention in mentions]
+    return network.scores(q.discourse.tokens, q.discourse.sentences, q.mention.head, spans)
+
+
 def _network_note(knowledge: Knowledge, q: Question, c: Option) -> str:
-    return str(q.memo["network"][c.rank].note)
+    return str(q.once(_network_scores, knowledge.network)[c.rank].note)
 
 
 @predicate("pair", source="knowledge", note=_network_note, dimensions=["Probability"])
@@ -123,10 +131,5 @@ def network_score(knowledge: Knowledge, q: Question) -> "NDArray[np.float32] | N
         return None
     import numpy as np
 
-    mentions = [option.entity.last_nominal or option.mention for option in q.options]
-    spans = [Span(mention.start, mention.end, mention.head) for mention in mentions]
-    scored = knowledge.network.scores(
-        q.discourse.tokens, q.discourse.sentences, q.mention.head, spans
-    )
-    q.memo["network"] = scored
+    scored = q.once(_network_scores, knowledge.network)
     return np.array([[each.probability] for each in scored] + [[0.0]], np.float32)

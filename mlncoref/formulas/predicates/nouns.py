@@ -1,7 +1,7 @@
 """Predicates for names and noun phrases. In their formulas, ?p is the phrase to be resolved."""
 
 from mlncoref.formulas.registry import predicate, steps
-from mlncoref.incremental.markable import PLUR
+from mlncoref.german.agreement import PLUR
 from mlncoref.incremental.question import Option, Question
 
 _sentences = steps(0, 1, 2, 3, 5, 9, 17, 40)
@@ -95,7 +95,7 @@ def modifiers(q: Question, c: Option) -> str:
 def phrase_agreement(q: Question, c: Option) -> str:
     """The two agree in Gender and number, in Number alone, or Not."""
     now, before = q.mention.likely, c.entity.likely
-    return "Gender" if now & before else "Number" if (now | before) & PLUR == 0 else "Not"
+    return "Gender" if now.agrees(before) else "Number" if PLUR not in now | before else "Not"
 
 
 @predicate("candidate", "noun")
@@ -131,7 +131,9 @@ def entity_size(q: Question, c: Option) -> str:
 @predicate("pair", "noun")
 def phrase_speech(q: Question, c: Option) -> str:
     """Whether the two are in the Same voice, or the phrase is Inside or Outside direct speech."""
-    here = q.mention.turn
-    if here is c.mention.turn:
+    here = q.turn
+    if here is q.discourse.turn_of(c.mention):
         return "Same"
-    return "Outside" if here is None else "Speaker" if here.speaker is c.entity else "Inside"
+    if here is None:
+        return "Outside"
+    return "Speaker" if q.discourse.entity_of(here.speaker) is c.entity else "Inside"

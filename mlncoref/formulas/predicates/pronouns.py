@@ -1,8 +1,8 @@
 """Predicates for third-person pronouns beyond those of the talk."""
 
 from mlncoref.formulas.registry import predicate, steps
+from mlncoref.german.agreement import FEM, PLUR
 from mlncoref.german.lexicon.words import noun_class
-from mlncoref.incremental.markable import FEM, PLUR
 from mlncoref.incremental.question import Option, Question
 
 _few = steps(0, 1, 2, 3, 5)
@@ -72,14 +72,14 @@ def may_be_polite(q: Question) -> bool:
 @predicate("pronoun")
 def in_speech(q: Question) -> bool:
     """The pronoun stands in direct speech."""
-    return q.mention.turn is not None
+    return q.turn is not None
 
 
 @predicate("pronoun")
 def pronoun_place(q: Question) -> str:
     """First in its sentence, Early if no mention is before it, Frame after a quotation, or Late."""
     pronoun = q.mention
-    turns = q.discourse.turns[-2:]
+    turns = q.discourse.dialogue.turns[-2:]
     if any(turn.frame is pronoun and turn.frame_place == "After" for turn in turns):
         return "Frame"
     if pronoun.start == q.discourse.sentences[pronoun.sentence].start:
@@ -114,7 +114,7 @@ def best_agreement(q: Question) -> str:
 def text_type(q: Question) -> str:
     """Story where over a tenth of the mentions so far are pronouns for people; else Report."""
     discourse = q.discourse
-    return "Story" if discourse.personal > 0.1 * q.mention.number + 4 else "Report"
+    return "Story" if discourse.personal > 0.1 * (q.mention.number + 1) + 4 else "Report"
 
 
 # The candidate
@@ -180,12 +180,14 @@ def pronoun_run(q: Question, c: Option) -> str:
     return _few(len(mentions) - 1 - mentions.index(nominal) if nominal in mentions else 6)
 
 
+def _largest(q: Question) -> list[int]:
+    return [0, *sorted(len(option.entity.mentions) for option in q.options)][-2:]
+
+
 @predicate("candidate")
 def prominence(q: Question, c: Option) -> str:
     """No candidate is mentioned more often (Most), or none half as often (Dominant); or Less."""
-    if "sizes" not in q.memo:
-        q.memo["sizes"] = [0, *sorted(len(option.entity.mentions) for option in q.options)][-2:]
-    second, first = q.memo["sizes"]
+    second, first = q.once(_largest)
     if len(c.entity.mentions) < max(first, 3):
         return "Less"
     return "Dominant" if first > 2 * second else "Most"
@@ -285,13 +287,13 @@ def clause_relation(q: Question, c: Option) -> str:
 @predicate("pair")
 def speech_relation(q: Question, c: Option) -> str:
     """Whether direct speech lies around or between the two, and the entity's part in it."""
-    here, there = q.mention.turn, c.mention.turn
+    here, there = q.turn, q.discourse.turn_of(c.mention)
     if here is None:
         if there is None:
             return "Narration"
-        outside = any(mention.turn is None for mention in c.entity.mentions[-4:])
+        outside = any(q.discourse.turn_of(m) is None for m in c.entity.mentions[-4:])
         return "OutOfSpeechKnown" if outside else "OutOfSpeech"
-    if here.speaker is c.entity:
+    if q.discourse.entity_of(here.speaker) is c.entity:
         return "Speaker"
     if c.mention.function == "Address":
         return "Addressee"
@@ -302,13 +304,13 @@ def speech_relation(q: Question, c: Option) -> str:
 def last_voice(q: Question, c: Option) -> str | None:
     """The entity was the Speaker or Addressee of a quotation that ended just before the pronoun."""
     pronoun = q.mention
-    for turn in reversed(q.discourse.turns[-2:]):
+    for turn in reversed(q.discourse.dialogue.turns[-2:]):
         if turn.end <= pronoun.head:
             if pronoun.head - turn.end > 25:
                 break
-            if turn.speaker is c.entity:
+            if q.discourse.entity_of(turn.speaker) is c.entity:
                 return "Speaker"
-            return "Addressee" if turn.addressee is c.entity else None
+            return "Addressee" if q.discourse.entity_of(turn.addressee) is c.entity else None
     return None
 
 

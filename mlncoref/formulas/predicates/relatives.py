@@ -1,8 +1,8 @@
 """Predicates for the phrase that a relative clause hangs on."""
 
 from mlncoref.formulas.registry import predicate, steps, words
-from mlncoref.incremental.markable import Markable
 from mlncoref.incremental.question import Option, Question
+from mlncoref.mentions.markable import Markable
 
 _gap = steps(0, 1, 2, 3, 4, 6, 10)
 _MEASURES = words(

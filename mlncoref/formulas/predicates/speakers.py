@@ -20,7 +20,7 @@ def person(q: Question) -> str:
 @predicate("pronoun", "speaker")
 def turn_type(q: Question) -> str:
     """Narration, a Labelled or Framed turn, one that Continues a paragraph's speech, or Bare."""
-    turn = q.mention.turn
+    turn = q.turn
     if turn is None:
         return "Narration"
     if turn.label or turn.frame:
@@ -50,7 +50,7 @@ def role_rank(q: Question, c: Option) -> str:
 @predicate("pair", "speaker")
 def spoken_of(q: Question, c: Option) -> bool:
     """The turn speaks of the entity in the third person."""
-    return q.mention.turn is not None and c.entity in q.mention.turn.named
+    return q.turn is not None and c.entity.number in q.turn.named
 
 
 @predicate("pair", "speaker")
@@ -68,7 +68,7 @@ def participant_category(q: Question, c: Option) -> str:
 @predicate("candidate", "speaker")
 def participant_function(q: Question, c: Option) -> str:
     """The function of that mention, after "quoted" if it is in direct speech."""
-    return ("quoted " if c.mention.turn else "") + c.mention.function
+    return ("quoted " if q.discourse.turn_of(c.mention) else "") + c.mention.function
 
 
 @predicate("candidate", "speaker")

@@ -1,7 +1,7 @@
 """The predicates of Tuggener's talk."""
 
 from mlncoref.formulas.registry import predicate, steps
-from mlncoref.incremental.markable import READINGS
+from mlncoref.german.agreement import READINGS
 from mlncoref.incremental.question import Option, Question
 
 _sentences = steps(0, 1, 2, 3, 4, 7, 13)

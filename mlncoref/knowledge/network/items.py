@@ -6,7 +6,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from mlncoref.document import Document, Span, Token
+from mlncoref.german.pronouns import THIRD_PERSON
 from mlncoref.knowledge.network.settings import Settings
+from mlncoref.mentions.heads import governor
 
 PERSONAL, POSSESSIVE, DEMONSTRATIVE = TYPES = ("third personal", "possessive", "demonstrative")
 SENTENCES_BACK = 2
@@ -25,7 +27,6 @@ _OTHER_ENGLISH = (
     "some somebody someone something"
 )
 _NO_ANTECEDENTS = frozenset([*_ENGLISH, *_OTHER_ENGLISH.split()])
-_GERMAN_PERSONAL = {"er", "ihn", "ihm", "sie", "ihr", "ihnen", "es"}
 
 
 class Item(NamedTuple):
@@ -42,7 +43,7 @@ def pronoun_type(token: Token, language: str) -> str:
     word = token.text[:1].lower() + token.text[1:]
     if language == "en":
         return _ENGLISH.get(word, "")
-    if token.tag == "PPER" and word in _GERMAN_PERSONAL and token.person != "2":
+    if token.tag == "PPER" and word in THIRD_PERSON and token.person != "2":
         return PERSONAL
     if token.tag == "PPOSAT" and word.startswith(("sein", "ihr")):
         return POSSESSIVE
@@ -59,12 +60,7 @@ def _is_pronoun(tokens: Sequence[Token], span: Span, language: str) -> bool:
 
 
 def with_head(tokens: Sequence[Token], start: int, end: int) -> Span:
-    """The span, headed by its first word that depends on none of the others."""
-    outer = (
-        i for i in range(start, end) if tokens[i].head == i or not start <= tokens[i].head < end
-    )
-    heads = sorted(outer, key=lambda i: not tokens[i].tag.startswith("N"))
-    return Span(start, end, heads[0] if heads else end - 1)
+    return Span(start, end, governor(tokens, range(start, end)))
 
 
 class _Candidates:

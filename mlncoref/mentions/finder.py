@@ -2,21 +2,23 @@
 
 from operator import attrgetter
 
-from mlncoref.incremental import phrases, pronouns
-from mlncoref.incremental.markable import FEM, MASC, PLUR, Markable
-from mlncoref.incremental.syntax import NOUN_TAGS, Tree
+from mlncoref.german.agreement import FEM, MASC, PLUR
+from mlncoref.german.pronouns import FORMS
+from mlncoref.mentions import phrases, pronouns
+from mlncoref.mentions.markable import Draft
+from mlncoref.mentions.syntax import NOUN_TAGS, Tree
 
 _ADDING = frozenset({"und", "sowie", "&"})
 
 
-def find_markables(tree: Tree) -> list[Markable]:
+def find_markables(tree: Tree) -> list[Draft]:
     """The markables in the order of resolving. No two have the same span."""
     tokens = tree.tokens
-    found: dict[int, Markable] = {}
+    found: dict[int, Draft] = {}
     for i in tree.sentence:
         token = tokens[i]
         form = token.text.lower()
-        markable = pronouns.pronoun_at(tree, i, form) if form in pronouns.FORMS else None
+        markable = pronouns.pronoun_at(tree, i, form) if form in FORMS else None
         if markable is None:
             if token.tag in NOUN_TAGS:
                 if phrases.is_head(tree, i) and any(map(str.isalpha, form)):
@@ -39,7 +41,7 @@ def find_markables(tree: Tree) -> list[Markable]:
     return sorted(by_span.values(), key=attrgetter("place"))
 
 
-def _absorb(tree: Tree, apposition: Markable, found: dict[int, Markable]) -> bool:
+def _absorb(tree: Tree, apposition: Draft, found: dict[int, Draft]) -> bool:
     """Fold an apposition into its phrase: Roth, die Chefin; ein Mann namens Roth."""
     above = tree.heads.get(apposition.head, -1)
     phrase = found.get(tree.heads.get(above, -1) if apposition.preposition == "namens" else above)
@@ -55,11 +57,11 @@ def _absorb(tree: Tree, apposition: Markable, found: dict[int, Markable]) -> boo
             return False
         if phrase.category == "person":  # Roth (SPD)
             return False
-    shared = phrase.readings & apposition.likely & (MASC | FEM)
+    shared = phrase.readings & apposition.likely.sex
     if people and shared:
-        phrase.readings = shared | (phrase.likely if phrase.kind == "noun" else 0)
+        phrase.readings = shared | phrase.likely.when(phrase.kind == "noun")
         phrase.likely = phrase.likely & phrase.readings or shared
-    elif people and phrase.likely & (MASC | FEM) and apposition.likely in (MASC, FEM):
+    elif people and phrase.likely.sex and apposition.likely in (MASC, FEM):
         return False
     else:
         phrase.readings |= apposition.likely
@@ -72,7 +74,7 @@ def _absorb(tree: Tree, apposition: Markable, found: dict[int, Markable]) -> boo
     return True
 
 
-def _coordination(tree: Tree, first: Markable, found: dict[int, Markable]) -> Markable | None:
+def _coordination(tree: Tree, first: Draft, found: dict[int, Draft]) -> Draft | None:
     """The plural phrase that begins with this conjunct: Anna, Ben und der Hund."""
     tokens = tree.tokens
     if first.conjunct and tokens[first.head].dep == "cj":
@@ -98,7 +100,7 @@ def _coordination(tree: Tree, first: Markable, found: dict[int, Markable]) -> Ma
     start, end = first.start, parts[-1].end
     if any(token.tag.endswith("FIN") for token in tokens[start:end]):
         return None
-    whole = Markable(
+    whole = Draft(
         start, end, first.head, "noun", "", "NN", first.function, first.clause, PLUR, PLUR
     )
     categories = [part.category or "person" for part in parts]

@@ -1,11 +1,14 @@
 """Noun phrases and names: their extent, and what they say about their referent."""
 
 from mlncoref.document import Token
+from mlncoref.german import agreement
+from mlncoref.german.agreement import ANY, FEM, GENDERS, MASC, NEUT, NONE, PLUR, SINGULAR, Agreement
 from mlncoref.german.lexicon import words as lexicon
-from mlncoref.incremental import agreement
-from mlncoref.incremental.markable import ANY, FEM, GENDERS, MASC, NEUT, PLUR, SINGULAR, Markable
-from mlncoref.incremental.syntax import NOUN_TAGS, Tree
-from mlncoref.parsing.words import INCLUSIVE_ENDING, QUOTATION_MARKS, plain_form
+from mlncoref.german.pronouns import ABSTRACT, INDEFINITES
+from mlncoref.german.spelling import INCLUSIVE_ENDING, QUOTATION_MARKS, plain_form
+from mlncoref.german.titles import SEXLESS_TITLES
+from mlncoref.mentions.markable import Draft
+from mlncoref.mentions.syntax import NOUN_TAGS, Tree
 
 _LEFT = frozenset({"nk", "ag", "pnc", "nmc", "adc", "uc"})
 _RIGHT = _LEFT | {"mnr", "pg", "op"}
@@ -13,18 +16,6 @@ _BREAKS = frozenset([",", ";", ":", "–", "—", "-", "--", "(", ")", ".", "!",
 _CRIES = frozenset(["O", "Oh", "Ah", "Ach", "Ei", "He", "Na"])  # often taken for first names
 _LONGEST = 40  # tokens on either side of the head
 _NAME_CATEGORIES = {"PER": "person", "ORG": "group", "LOC": "place", "GPE": "place", "OTH": "thing"}
-_SEXLESS_TITLES = ("dr.", "prof.", "doktor", "professor")
-_INDEFINITES = {  # pronouns that open an entity, as nouns do
-    **dict.fromkeys(["jeder", "jeden", "jedem", "keiner", "einer", "mancher", "wer"], MASC),
-    **dict.fromkeys(["jemand", "jemanden", "jemandem", "niemand", "derjenige", "jedermann"], MASC),
-    **dict.fromkeys(["jede", "eine", "keine", "diejenige"], FEM),
-    **dict.fromkeys(["alle", "allen", "viele", "vielen", "einige", "manche", "wenige"], PLUR),
-    **dict.fromkeys(["beide", "beiden", "andere", "anderen", "mehrere", "meisten"], PLUR),
-    **dict.fromkeys(["diejenigen", "denjenigen", "etliche", "wenigsten", "einigen"], PLUR),
-    **dict.fromkeys(["irgendwer", "irgendjemand", "einen", "einem", "keinen", "keinem"], MASC),
-}
-ABSTRACT = frozenset(["etwas", "alles", "nichts", "das", "einiges", "vieles", "manches", "allem"])
-"""Neuter pronouns that only a relative clause takes up: alles, was …"""
 
 
 def is_head(tree: Tree, i: int) -> bool:
@@ -108,7 +99,7 @@ def name_key(word: str) -> str:
     return word.lower().rstrip("'’.").removesuffix("s").rstrip("'’")
 
 
-def noun_phrase(tree: Tree, head: int) -> Markable:
+def noun_phrase(tree: Tree, head: int) -> Draft:
     """The markable of a noun or name that heads a phrase."""
     tokens = tree.tokens
     token = tokens[head]
@@ -140,16 +131,16 @@ def noun_phrase(tree: Tree, head: int) -> Markable:
         _describe_noun(phrase, token, allowed)
         if tokens[phrase.end - 1].text == "innen":
             phrase.readings = phrase.likely = PLUR
-        elif phrase.readings & ~phrase.natural & PLUR and _has_plural_verb(tree, phrase):
+        elif phrase.readings.without(phrase.natural) & PLUR and _has_plural_verb(tree, phrase):
             phrase.likely = PLUR
     else:
         _describe_name(phrase, [tokens[i] for i in sorted(core)], token, allowed)
     return phrase
 
 
-def indefinite(tree: Tree, i: int, form: str) -> Markable | None:
+def indefinite(tree: Tree, i: int, form: str) -> Draft | None:
     """The markable of a word like "jeder", "viele" or "wer", if it is one that pronouns take up."""
-    readings = NEUT if form in ABSTRACT else _INDEFINITES.get(form)
+    readings = NEUT if form in ABSTRACT else INDEFINITES.get(form)
     if readings is None:
         return None
     phrase, _ = _phrase(tree, i)
@@ -159,7 +150,7 @@ def indefinite(tree: Tree, i: int, form: str) -> Markable | None:
     return phrase
 
 
-def without_noun(tree: Tree, i: int) -> Markable | None:
+def without_noun(tree: Tree, i: int) -> Draft | None:
     """The markable of an adjective or number that stands for its noun: den zweiten, alle drei."""
     tokens = tree.tokens
     token = tokens[i]
@@ -167,7 +158,7 @@ def without_noun(tree: Tree, i: int) -> Markable | None:
         return None
     if i + 1 < tree.sentence.stop and tokens[i + 1].tag in (*NOUN_TAGS, "ADJA", "CARD", "KON"):
         return None
-    determiner, allowed = agreement.DETERMINERS.get(tokens[i - 1].text.lower(), ("Quant", 0))
+    determiner, allowed = agreement.DETERMINERS.get(tokens[i - 1].text.lower(), ("Quant", NONE))
     if token.tag == "CARD":
         if not token.text.isalpha() or token.dep not in ("sb", "oa", "da"):
             return None
@@ -177,12 +168,12 @@ def without_noun(tree: Tree, i: int) -> Markable | None:
     phrase, _ = _phrase(tree, i)
     phrase.start = min(phrase.start, i - (determiner != "Quant"))
     parsed = PLUR if token.number == "p" else GENDERS.get(token.gender, SINGULAR)
-    phrase.readings, phrase.likely = allowed, allowed & parsed or allowed
+    phrase.readings, phrase.likely = allowed, allowed.narrowed(parsed)
     phrase.tag, phrase.determiner, phrase.category = "PIS", determiner, "name"
     return phrase
 
 
-def _has_plural_verb(tree: Tree, phrase: Markable) -> bool:
+def _has_plural_verb(tree: Tree, phrase: Draft) -> bool:
     clause = phrase.clause
     is_alone = tree.child(phrase.head, "cd") < 0 and tree.child(phrase.head, "cj") < 0
     return clause.subject == phrase.head and clause.number == "p" and is_alone
@@ -192,11 +183,11 @@ def _is_name_part(token: Token) -> bool:
     return token.dep in ("pnc", "nk") and token.tag in NOUN_TAGS
 
 
-def _phrase(tree: Tree, head: int) -> tuple[Markable, int]:
+def _phrase(tree: Tree, head: int) -> tuple[Draft, int]:
     token = tree.tokens[head]
     start, end = extent(tree, head)
     function, preposition = tree.role(head)
-    phrase = Markable(start, end, head, "noun", "", "NN", function, tree.clause(head))
+    phrase = Draft(start, end, head, "noun", "", "NN", function, tree.clause(head))
     phrase.lemma, phrase.outer_end = token.text.lower(), end
     if preposition >= 0:
         phrase.preposition = tree.tokens[preposition].lemma.lower()
@@ -215,7 +206,7 @@ def _phrase(tree: Tree, head: int) -> tuple[Markable, int]:
     return phrase, preposition
 
 
-def _describe_noun(phrase: Markable, token: Token, allowed: int) -> None:
+def _describe_noun(phrase: Draft, token: Token, allowed: Agreement) -> None:
     lemma = plain_form(token.lemma if token.lemma[:1].isalnum() else token.text)
     phrase.lemma = lemma.lower()
     phrase.nouns = (phrase.lemma,)
@@ -230,7 +221,7 @@ def _describe_noun(phrase: Markable, token: Token, allowed: int) -> None:
     phrase.readings = possible | phrase.natural
 
 
-def _describe_name(phrase: Markable, core: list[Token], head: Token, allowed: int) -> None:
+def _describe_name(phrase: Draft, core: list[Token], head: Token, allowed: Agreement) -> None:
     """A name with its titles, or nouns in close apposition."""
     typed = any(word.name_type for word in core)
     titles: list[Token] = []
@@ -254,11 +245,11 @@ def _describe_name(phrase: Markable, core: list[Token], head: Token, allowed: in
     phrase.name_type = names[-1].name_type or names[0].name_type
     if phrase.determiner == "Bare":
         phrase.determiner = "Name"
-    sex = GENDERS.get(_first_name_gender(names[0], phrase.function == "Gen", len(names) > 1), 0)
-    if titles and not titles[0].text.lower().startswith(_SEXLESS_TITLES):
+    sex = GENDERS.get(_first_name_gender(names[0], phrase.function == "Gen", len(names) > 1), NONE)
+    if titles and not titles[0].text.lower().startswith(SEXLESS_TITLES):
         if phrase.category == "person" and sex and phrase.likely != PLUR:
-            phrase.likely = phrase.likely if phrase.likely & (MASC | FEM) else phrase.likely | sex
-            phrase.readings, phrase.natural = phrase.likely | sex, sex & ~phrase.likely
+            phrase.likely = phrase.likely if phrase.likely.sex else phrase.likely | sex
+            phrase.readings, phrase.natural = phrase.likely | sex, sex.without(phrase.likely)
         elif phrase.name_type == "PER" and phrase.category not in ("person", "group", "animal"):
             phrase.readings |= sex or MASC | FEM
             phrase.category = "person" if allowed == ANY else phrase.category
@@ -269,8 +260,8 @@ def _describe_name(phrase: Markable, core: list[Token], head: Token, allowed: in
     phrase.category = "person" if is_person else _NAME_CATEGORIES.get(phrase.name_type, "name")
     parsed = PLUR if head.number == "p" else GENDERS.get(head.gender, SINGULAR)
     if allowed != ANY:
-        phrase.likely = sex & allowed * is_person or parsed & allowed or allowed
-        phrase.readings = allowed | sex * is_person
+        phrase.likely = sex & allowed.when(is_person) or allowed.narrowed(parsed)
+        phrase.readings = allowed | sex.when(is_person)
     elif is_person:
         phrase.readings = phrase.likely = sex or MASC | FEM
         if not sex and len(names) == 1:  # it may be a firm or a place after all
@@ -278,7 +269,7 @@ def _describe_name(phrase: Markable, core: list[Token], head: Token, allowed: in
     else:
         phrase.likely = SINGULAR if phrase.category == "name" else NEUT
         phrase.readings = SINGULAR | parsed
-    phrase.natural = PLUR if phrase.category == "group" and not phrase.likely & PLUR else 0
+    phrase.natural = PLUR if phrase.category == "group" and not phrase.likely & PLUR else NONE
     phrase.readings |= phrase.natural
 
 
@@ -286,7 +277,7 @@ def _is_person(word: Token) -> bool:
     return lexicon.noun_class(word.lemma) == "person"
 
 
-def _is_title(word: Token, allowed: int) -> bool:
+def _is_title(word: Token, allowed: Agreement) -> bool:
     """Whether a noun that the parser counts into a person's name is a common noun."""
     if allowed != ANY:
         return True

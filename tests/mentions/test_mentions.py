@@ -1,8 +1,8 @@
 import pytest
 
-from mlncoref.incremental.markable import FEM, MASC, NEUT, PLUR
-from mlncoref.incremental.mentions import find_markables
-from mlncoref.incremental.syntax import Tree
+from mlncoref.german.agreement import FEM, MASC, NEUT, PLUR
+from mlncoref.mentions.finder import find_markables
+from mlncoref.mentions.syntax import Tree
 
 
 @pytest.fixture

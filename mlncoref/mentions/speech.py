@@ -3,13 +3,9 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
-from typing import TYPE_CHECKING
 
 from mlncoref.document import Token
-
-if TYPE_CHECKING:
-    from mlncoref.incremental.entities import Entity
-    from mlncoref.incremental.markable import Markable
+from mlncoref.mentions.markable import Markable
 
 _CLOSERS = {  # of each opening mark
     "„": '“”"',
@@ -40,23 +36,21 @@ class Turn:
     end: int
     label: str = ""  # the speaker's, where the file names one
     paragraph: int = 0
-    frame: "Markable | None" = None  # the subject of "sagte sie" or "Sie sagte:"
+    frame: Markable | None = None  # the subject of "sagte sie" or "Sie sagte:"
     frame_place: str = ""  # Before or After
-    hearer: "Markable | None" = None  # the person in "sagte sie zu ihm" or "fragte sie ihn"
-    voices: dict[str, "Markable"] = field(default_factory=dict)  # the last ich, du, wir … in it
-    vocatives: list["Markable"] = field(default_factory=list)
-    named: set["Entity"] = field(default_factory=set)  # spoken of in the third person
+    hearer: Markable | None = None  # the person in "sagte sie zu ihm" or "fragte sie ihn"
+    voices: dict[str, Markable] = field(default_factory=dict)  # the last ich, du, wir … in it
+    vocatives: list[Markable] = field(default_factory=list)
+    named: set[int] = field(default_factory=set)  # the entities spoken of in the third person
 
     @property
-    def speaker(self) -> "Entity | None":
-        mention = self.voices.get("ich") or self.frame
-        return mention.entity if mention else None
+    def speaker(self) -> Markable | None:
+        return self.voices.get("ich") or self.frame
 
     @property
-    def addressee(self) -> "Entity | None":
-        mention = self.voices.get("du") or self.voices.get("Sie")
-        mention = mention or (self.vocatives[-1] if self.vocatives else self.hearer)
-        return mention.entity if mention else None
+    def addressee(self) -> Markable | None:
+        called = self.vocatives[-1] if self.vocatives else self.hearer
+        return self.voices.get("du") or self.voices.get("Sie") or called
 
 
 def labelled_turns(speakers: Sequence[str], offset: int) -> Iterator[Turn]:

@@ -1,84 +1,22 @@
 """Which words are pronouns, of which kind, and what they can agree with."""
 
 from mlncoref.document import Kind, Token
-from mlncoref.incremental.markable import ANY, FEM, GENDERS, MASC, NEUT, PLUR, Markable
-from mlncoref.incremental.phrases import ABSTRACT
-from mlncoref.incremental.syntax import NOUN_TAGS, Tree
-
-_ENDINGS = ("", "e", "em", "en", "er", "es")
-_PERSONAL = {
-    "er": ("er", MASC),
-    "ihn": ("er", MASC),
-    "ihm": ("er", MASC | NEUT),
-    "sie": ("sie", FEM | PLUR),
-    "ihr": ("sie", FEM),
-    "ihnen": ("sie", PLUR),
-}
-_POSSESSIVE = {
-    stem + ending: (lemma, readings)
-    for stem, lemma, readings in (
-        ("sein", "sein", MASC | NEUT),
-        ("seinig", "sein", MASC | NEUT),
-        ("ihr", "ihr", FEM | PLUR),
-        ("ihrig", "ihr", FEM | PLUR),
-    )
-    for ending in _ENDINGS
-}
-_SPEAKERS = {
-    **dict.fromkeys(["ich", "mich", "mir"], "ich"),
-    **dict.fromkeys(["du", "dich", "dir"], "du"),
-    **dict.fromkeys(["wir", "uns"], "wir"),
-    "euch": "euch",
-}
-_SPEAKER_POSSESSIVES = {
-    stem + ending: lemma
-    for lemma, stems in (
-        ("ich", ["mein"]),
-        ("du", ["dein"]),
-        ("wir", ["unser", "unsr"]),
-        ("euch", ["euer", "eur"]),
-    )
-    for stem in stems
-    for ending in _ENDINGS
-}
-_BY_ENDING = {"er": MASC | FEM, "e": FEM | PLUR, "es": NEUT, "em": MASC | NEUT, "en": MASC | PLUR}
-_ARTICLE_FORMS = {
-    "der": MASC | FEM,
-    "die": FEM | PLUR,
-    "das": NEUT,
-    "dem": MASC | NEUT,
-    "den": MASC,
-    "denen": PLUR,
-    "dessen": MASC | NEUT,
-    "deren": FEM | PLUR,
-    "derer": FEM | PLUR,
-}
-_POINTING = {  # relative and demonstrative forms
-    **{form: ("der", readings) for form, readings in _ARTICLE_FORMS.items()},
-    **{
-        stem + ending: (stem + "er", readings)
-        for stem in ("dies", "jen", "welch", "letzter", "erster")
-        for ending, readings in _BY_ENDING.items()
-    },
-    **{
-        article + "selbe" + ending: ("derselbe", _ARTICLE_FORMS[article] | plural)
-        for article, ending, plural in (
-            ("der", "", 0),
-            ("der", "n", PLUR),
-            ("die", "", 0),
-            ("die", "n", 0),
-            ("dem", "n", 0),
-            ("den", "n", PLUR),
-        )
-    },
-}
-FORMS = frozenset(
-    [*_PERSONAL, *_POSSESSIVE, *_SPEAKERS, *_SPEAKER_POSSESSIVES, *_POINTING, "es", "sich", "was"]
+from mlncoref.german.agreement import ANY, FEM, GENDERS, MASC, NEUT, PLUR, Agreement
+from mlncoref.german.pronouns import (
+    ABSTRACT,
+    PERSONAL,
+    POINTING,
+    POSSESSIVE,
+    SPEAKER_POSSESSIVES,
+    SPEAKERS,
 )
+from mlncoref.mentions.markable import Draft
+from mlncoref.mentions.syntax import NOUN_TAGS, Tree
+
 _PLURAL_VERB_ENDINGS = ("n", "sind")
 
 
-def pronoun_at(tree: Tree, i: int, form: str) -> Markable | None:
+def pronoun_at(tree: Tree, i: int, form: str) -> Draft | None:
     """The pronoun at a token whose lower-case form is in `FORMS`, if it is one there."""
     token = tree.tokens[i]
     found = _classify(tree, i, token, form)
@@ -86,7 +24,7 @@ def pronoun_at(tree: Tree, i: int, form: str) -> Markable | None:
         return None
     kind, lemma, tag, readings = found
     function, preposition = tree.role(i)
-    pronoun = Markable(i, i + 1, i, kind, lemma, tag, function, tree.clause(i), readings, readings)
+    pronoun = Draft(i, i + 1, i, kind, lemma, tag, function, tree.clause(i), readings, readings)
     pronoun.determiner, pronoun.outer_end = "Pronoun", i + 1
     pronoun.conjunct = token.dep == "cj" or tree.child(i, "cd") >= 0
     if tag == "PPOSAT" or form in ("dessen", "deren"):
@@ -107,9 +45,11 @@ def pronoun_at(tree: Tree, i: int, form: str) -> Markable | None:
     return pronoun
 
 
-def _classify(tree: Tree, i: int, token: Token, form: str) -> tuple[Kind, str, str, int] | None:
+def _classify(
+    tree: Tree, i: int, token: Token, form: str
+) -> tuple[Kind, str, str, Agreement] | None:
     tag = token.tag
-    if form in _POINTING:
+    if form in POINTING:
         return _pointing(tree, i, token, form)
     if form == "was":
         return ("relative", "was", "PRELS", NEUT) if _follows_abstract(tree, i) else None
@@ -117,27 +57,29 @@ def _classify(tree: Tree, i: int, token: Token, form: str) -> tuple[Kind, str, s
         return "es", "es", "PPER", NEUT
     if form == "sich":
         return "reflexive", "sich", "PRF", ANY
-    if form in _SPEAKERS:
-        return None if tag == "NN" else ("speaker", _SPEAKERS[form], "PPER", ANY)
-    if form in _SPEAKER_POSSESSIVES:
+    if form in SPEAKERS:
+        return None if tag == "NN" else ("speaker", SPEAKERS[form], "PPER", ANY)
+    if form in SPEAKER_POSSESSIVES:
         is_verb = tag[:1] == "V" and form.startswith("meine")
-        return None if is_verb else ("speaker", _SPEAKER_POSSESSIVES[form], "PPOSAT", ANY)
+        return None if is_verb else ("speaker", SPEAKER_POSSESSIVES[form], "PPOSAT", ANY)
     if form == "ihr" and tag != "PPOSAT":
         verb = tree.tokens[tree.clause(i).top]
         is_subject = token.dep == "sb" or (verb.person == "2" and verb.number == "p")
         if is_subject and verb.text.endswith(("t", "seid")) and verb.text not in ("ist", "hat"):
             return "speaker", "euch", "PPER", ANY
-    elif form in _POSSESSIVE:
+    elif form in POSSESSIVE:
         if (form == "sein" and tag != "PPOSAT") or (tag == "NN" and form in ("sein", "seine")):
             return None
-        lemma, readings = _POSSESSIVE[form]
+        lemma, readings = POSSESSIVE[form]
         return "possessive", lemma, "PPOSAT", readings
-    lemma, readings = _PERSONAL[form]
+    lemma, readings = PERSONAL[form]
     return "personal", lemma, "PPER", readings
 
 
-def _pointing(tree: Tree, i: int, token: Token, form: str) -> tuple[Kind, str, str, int] | None:
-    lemma, readings = _POINTING[form]
+def _pointing(
+    tree: Tree, i: int, token: Token, form: str
+) -> tuple[Kind, str, str, Agreement] | None:
+    lemma, readings = POINTING[form]
     tag = token.tag
     is_genitive = form in ("dessen", "deren")
     if tag == "ART":
@@ -175,7 +117,7 @@ def _follows_comma(tree: Tree, i: int) -> bool:
     return False
 
 
-def _opens_verb_last_clause(tree: Tree, i: int, readings: int) -> bool:
+def _opens_verb_last_clause(tree: Tree, i: int, readings: Agreement) -> bool:
     """Whether a supposed article begins a clause whose verb comes last, after a fitting noun."""
     tokens, sentence = tree.tokens, tree.sentence
     stop = next((j for j in range(i, sentence.stop) if tokens[j].text in ",.;:!?"), sentence.stop)
@@ -209,7 +151,7 @@ def _follows_abstract(tree: Tree, i: int) -> bool:
     return is_pronoun or (word.gender == "n" and word.text.endswith(("ste", "inzige")))
 
 
-def _agree_with_verb(tree: Tree, pronoun: Markable) -> None:
+def _agree_with_verb(tree: Tree, pronoun: Draft) -> None:
     """Let the finite verb's number suggest a reading: sie kommt, sie kommen."""
     if pronoun.readings == FEM | PLUR:
         verb = tree.tokens[pronoun.clause.top]
@@ -223,7 +165,7 @@ def _agree_with_verb(tree: Tree, pronoun: Markable) -> None:
         pronoun.likely = MASC
 
 
-def _consider_polite(tree: Tree, pronoun: Markable) -> None:
+def _consider_polite(tree: Tree, pronoun: Draft) -> None:
     """A capital inside a sentence is polite address. At its start, that is left open."""
     i = pronoun.head
     before = tree.tokens[i - 1].text if i > tree.sentence.start else "."

@@ -1,0 +1,1 @@
+"""Mentions, heads, clauses and direct speech, as a parse shows them."""
