@@ -10,7 +10,7 @@ from mlncoref.inputs.decoding import decode
 from mlncoref.mln.language.templates import FormulaSet, parse_formulas
 
 FOLDER = Path(__file__).with_name("sets")
-SETS = ("tuggener", "german", "context", "knowledge")
+SETS = ("tuggener", "german", "context", "tuned", "knowledge")
 DEFAULT = "german"
 _LARGEST = 5_000_000  # bytes
 

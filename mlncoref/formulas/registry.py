@@ -13,7 +13,7 @@ from mlncoref.incremental.question import Family
 from mlncoref.mln.instance import Predicate
 
 About = Literal["pronoun", "candidate", "pair"]
-Source = Literal["", "knowledge", "context", "corpus"]
+Source = Literal["", "knowledge", "context", "tuned", "corpus"]
 F = TypeVar("F", bound=Callable[..., Any])
 
 ALL_FAMILIES: tuple[Family, ...] = get_args(Family)

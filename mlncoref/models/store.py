@@ -1,4 +1,4 @@
-"""A model is a folder of three text files. This module writes and reads it."""
+"""A model is a folder of three text files, and perhaps tuned layers of the encoder."""
 
 import hashlib
 import json
@@ -11,17 +11,18 @@ from pathlib import Path
 from typing import Any
 
 from mlncoref.errors import FormulaError, InputError, ModelError, OutputError
-from mlncoref.files import atomic_folder, write_text
+from mlncoref.files import atomic_file, atomic_folder
 from mlncoref.inputs.decoding import decode
 from mlncoref.mln.language.templates import parse_formulas
 from mlncoref.mln.network import Network
 from mlncoref.models.table import read_table, write_table
 from mlncoref.version import __version__
 
-FORMAT = 1
+FORMAT = 2  # the newest. A model that needs nothing of it is written in format 1.
 KIND = "mlncoref model"
 SHIPPED = ("de", "de-fast")
 FILES = MANIFEST, FORMULAS, WEIGHTS = "model.json", "formulas.mln", "weights.tsv"
+ADAPTER = "encoder.safetensors"
 
 _FIELDS = {"name": str, "corpora": list, "parser": str, "annotation": str, "settings": dict}
 _RESTORE = "Copy the model again, or train it anew."
@@ -37,16 +38,19 @@ class Model:
     parser: str = ""
     annotation: str = "spacy"
     settings: dict[str, Any] = field(default_factory=dict)
+    adapter: bytes | None = field(default=None, repr=False)  # the tuned part of the encoder
 
     @property
     def record(self) -> dict[str, Any]:
-        """Everything but the network."""
+        """Everything but the network and the adapter."""
         return {name: getattr(self, name) for name in _FIELDS}
 
     @cached_property
     def digest(self) -> str:
-        """Twelve hex digits that change with the formulas, the weights or the settings."""
+        """Twelve hex digits that change with the formulas, weights, settings or adapter."""
         record = json.dumps([self.parser, self.annotation, self.settings], sort_keys=True)
+        if self.adapter is not None:
+            record += _checksum(self.adapter)
         return _checksum(self.network.formulas.text + write_table(self.network) + record)[:12]
 
 
@@ -54,8 +58,8 @@ def _encoded(text: str) -> bytes:
     return text.encode("utf-8", "backslashreplace")  # a file's name may hold stray bytes
 
 
-def _checksum(text: str) -> str:
-    return hashlib.sha256(_encoded(text)).hexdigest()
+def _checksum(content: str | bytes) -> str:
+    return hashlib.sha256(_encoded(content) if isinstance(content, str) else content).hexdigest()
 
 
 def check_target(folder: Path | str) -> None:
@@ -75,27 +79,39 @@ def save_model(model: Model, folder: Path | str) -> None:
     """Write the model at one stroke. Other files in an earlier model's folder are kept."""
     folder = Path(folder)
     check_target(folder)
-    files = {FORMULAS: model.network.formulas.text, WEIGHTS: write_table(model.network)}
+    files = {
+        FORMULAS: _encoded(model.network.formulas.text),
+        WEIGHTS: _encoded(write_table(model.network)),
+    }
+    if model.adapter is not None:
+        files[ADAPTER] = model.adapter
     manifest = {
         "kind": KIND,
-        "format": FORMAT,
+        "format": 1 if model.adapter is None else FORMAT,
         "written_by": f"mlncoref {__version__}",
         **model.record,
         "weights": model.network.size,
-        "checksums": {name: _checksum(text) for name, text in files.items()},
+        "checksums": {name: _checksum(content) for name, content in files.items()},
     }
-    files[MANIFEST] = json.dumps(manifest, indent=2, ensure_ascii=False) + "\n"
+    if model.adapter is not None:
+        manifest["adapter"] = ADAPTER
+    files[MANIFEST] = _encoded(json.dumps(manifest, indent=2, ensure_ascii=False) + "\n")
     with atomic_folder(folder) as draft:
         if folder.is_dir():
             shutil.copytree(
                 folder,
                 draft,
                 symlinks=True,
-                ignore=lambda parent, _: list(files) if Path(parent) == folder else [],
+                ignore=lambda parent, _: [*files, ADAPTER] if Path(parent) == folder else [],
                 dirs_exist_ok=True,
             )
-        for name, text in files.items():
-            write_text(draft / name, _encoded(text).decode())
+        for name, content in files.items():
+            _write(draft / name, content)
+
+
+def _write(path: Path, content: bytes) -> None:
+    with atomic_file(path) as file:
+        file.write(content)
 
 
 def default_model() -> str:
@@ -152,30 +168,38 @@ def load_model(name_or_path: str | os.PathLike[str]) -> Model:
     _verify(folder / WEIGHTS, texts[WEIGHTS], checksums)
     record = {name: manifest[name] for name in _FIELDS}
     record["corpora"] = tuple(record["corpora"])
+    if manifest.get("adapter"):
+        record["adapter"] = _bytes(folder / ADAPTER)
+        _verify(folder / ADAPTER, record["adapter"], checksums)
     return Model(network=network, **record)
 
 
-def _verify(path: Path, text: str, checksums: dict[str, Any]) -> None:
-    if path.name in checksums and checksums[path.name] != _checksum(text):
+def _verify(path: Path, content: str | bytes, checksums: dict[str, Any]) -> None:
+    if path.name in checksums and checksums[path.name] != _checksum(content):
         raise ModelError(
             f"{path}: the file has changed since the model was written. {_RESTORE} If you edited "
             f'it on purpose, remove "checksums" from {MANIFEST}.'
         )
 
 
-def _read(path: Path) -> str:
-    """The text as it was written, even if an editor has changed its encoding or its line ends."""
+def _bytes(path: Path) -> bytes:
     if not os.path.isfile(path):  # noqa: PTH113
         raise ModelError(
             f"{path} is missing, so {path.parent} is not a whole model. Name a folder that "
             "`mlncoref train` wrote."
         )
     try:
-        text = decode(path.read_bytes(), str(path)).text
+        return path.read_bytes()
     except OSError as error:
         raise ModelError(
             f"{path}: cannot be read ({error.strerror}). Check the file and its permissions."
         ) from error
+
+
+def _read(path: Path) -> str:
+    """The text as it was written, even if an editor has changed its encoding or its line ends."""
+    try:
+        text = decode(_bytes(path), str(path)).text
     except InputError:
         raise ModelError(f"{path}: this is not readable text. {_RESTORE}") from None
     return re.sub(r"\r\n?", "\n", text).rstrip("\n") + "\n"

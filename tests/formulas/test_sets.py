@@ -3,7 +3,7 @@ from support import run
 
 from mlncoref.errors import FormulaError
 from mlncoref.formulas import PREDICATES
-from mlncoref.formulas.files import SETS, load_formulas
+from mlncoref.formulas.files import FOLDER, SETS, load_formulas
 from mlncoref.formulas.instances import Instances
 from mlncoref.formulas.registry import steps
 from mlncoref.incremental.engine import Engine
@@ -11,9 +11,9 @@ from mlncoref.incremental.rules import by_rule
 
 
 def test_the_sets_join_and_use_every_predicate():
-    used = set()
+    used, additions = set(), [each for each in SETS[2:] if (FOLDER / f"{each}.mln").exists()]
     for symbolic in ("tuggener", "german"):
-        used |= load_formulas([symbolic, "context", "knowledge"]).predicates
+        used |= load_formulas([symbolic, *additions]).predicates
     assert used == set(PREDICATES)
     assert all(predicate.doc for predicate in PREDICATES.values())
 

@@ -65,6 +65,22 @@ def test_a_model_comes_back_as_it_was(model, folder, tmp_path):
     assert sorted(content(folder)) == sorted(FILES)
 
 
+def test_an_adapter_is_stored_checked_and_not_left_behind(model, folder):
+    plain, tuned = content(folder), replace(model, adapter=b"\x00\xff\r\n")
+    assert json.loads(plain["model.json"])["format"] == 1
+    save_model(tuned, folder)
+    assert json.loads(content(folder)["model.json"])["format"] == 2
+    assert load_model(folder) == tuned == pickle.loads(pickle.dumps(tuned))
+    assert len({model.digest, tuned.digest, replace(model, adapter=b"other").digest}) == 3
+    (folder / store.ADAPTER).write_bytes(b"\x00")
+    assert "encoder.safetensors: the file has changed" in refusal(folder)
+    (folder / store.ADAPTER).rename(folder.parent / "away")
+    assert "encoder.safetensors is missing" in refusal(folder)
+    save_model(tuned, folder)
+    save_model(model, folder)
+    assert content(folder) == plain
+
+
 @given(st.lists(st.text(st.characters()), max_size=4), st.floats(-1e6, 1e6))
 def test_any_value_and_weight_survive_the_table(words, value):
     formulas = toy.formulas("0 word(?c, +?w) ^ anaphoric(?p, ?c)")
@@ -110,8 +126,8 @@ def test_a_missing_or_binary_file(folder, name):
         (
             "model.json",
             '"format": 1',
-            '"format": 2',
-            "format 2, and this release reads up to 1. Up",
+            '"format": 3',
+            "format 3, and this release reads up to 2. Up",
         ),
         ("model.json", '"format": 1', '"format": "1"', '"format" is missing or of the wrong kind'),
         ("model.json", '"format": 1,', '"format": 1', "line 4: the JSON is broken"),
@@ -174,13 +190,13 @@ def test_saving_destroys_nothing_that_is_no_model(model, tmp_path):
 
 
 def test_a_full_disk_leaves_the_earlier_model(model, folder, monkeypatch):
-    def write(path, text):
+    def write(path, content):
         if path.name == "model.json":
             raise OSError(28, "No space left on device")
-        path.write_text(text, encoding="utf-8")
+        path.write_bytes(content)
 
     before = content(folder)
-    monkeypatch.setattr(store, "write_text", write)
+    monkeypatch.setattr(store, "_write", write)
     with pytest.raises(OutputError, match="No space left"):
         save_model(replace(model, network=model.network.scaled(2)), folder)
     assert content(folder) == before
