@@ -19,7 +19,17 @@ from mlncoref.errors import (
     PipelineError,
     UsageError,
 )
-from mlncoref.results import Candidate, Chain, Decision, Mention, Reason, Rejection, Result
+from mlncoref.results import (
+    Candidate,
+    Chain,
+    Decision,
+    Entity,
+    Mention,
+    Reason,
+    Rejection,
+    Result,
+    Speech,
+)
 from mlncoref.version import __version__
 
 if TYPE_CHECKING:
@@ -32,6 +42,7 @@ __all__ = [
     "Candidate",
     "Chain",
     "Decision",
+    "Entity",
     "FormulaError",
     "InputError",
     "Mention",
@@ -44,6 +55,7 @@ __all__ = [
     "Rejection",
     "Resolver",
     "Result",
+    "Speech",
     "Stream",
     "UsageError",
     "__version__",

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, field
+from typing import Literal
 
 from mlncoref.document import NOMINAL_KINDS, Document, Kind
 
@@ -86,17 +87,56 @@ class Decision:
     """Filled only when resolving with `explain=True`."""
 
 
+EntityType = Literal["person", "organisation", "place", "other"]
+
+
+@dataclass(frozen=True, slots=True)
+class Entity:
+    """What a chain's mentions tell of their referent. None stands for "not known"."""
+
+    name: str | None
+    """In the nominative, without an article. None if there are only pronouns."""
+    aliases: tuple[str, ...] = ()
+    type: EntityType = "other"
+    gender: Literal["masculine", "feminine", "neuter"] | None = None
+    number: Literal["singular", "plural"] | None = None
+    members: tuple[int, ...] = ()
+    """Of a group, as indices into the chains."""
+    member_mentions: tuple[Mention, ...] = ()
+    """One for each member, also for those that are mentioned once and so are in no chain."""
+
+
+@dataclass(frozen=True, slots=True)
+class Speech:
+    """A quotation or a labelled turn: tokens [start, end), code points [char_start, char_end)."""
+
+    start: int
+    end: int
+    char_start: int
+    char_end: int
+    speaker: int | None = None
+    """An index into the chains. None if nobody is known, or someone who is in no chain."""
+    addressee: int | None = None
+    speaker_decision: Decision | None = None
+    """Its antecedent is a mention of the speaker, and it has the probability and the reasons."""
+    addressee_decision: Decision | None = None
+
+
 @dataclass(frozen=True, slots=True)
 class Result:
     """One resolved document."""
 
     doc_key: str
     chains: tuple[Chain, ...]
-    """Entities with two or more mentions, by first mention."""
+    """By first mention. Each has two or more mentions, unless singletons were asked for."""
     decisions: tuple[Decision, ...]
     """In text order."""
     document: Document = field(repr=False)
     """The parse behind the result. Internal: its layout can change between releases."""
+    entities: tuple[Entity, ...] = ()
+    """One for each chain."""
+    speech: tuple[Speech, ...] = ()
+    """In text order."""
 
     @property
     def text(self) -> str:

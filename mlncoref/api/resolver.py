@@ -1,6 +1,7 @@
 """A model, a parser and the engine's settings, ready to resolve."""
 
 import hashlib
+import importlib
 import os
 import warnings
 from collections.abc import Iterable, Iterator
@@ -12,7 +13,7 @@ from mlncoref.context.encoder import Encoder
 from mlncoref.context.windows import Reading
 from mlncoref.document import KINDS, Document, Kind
 from mlncoref.errors import MlncorefWarning, UsageError
-from mlncoref.formulas.instances import sources_of
+from mlncoref.formulas.instances import Sources, settings_for, sources_of
 from mlncoref.formulas.registry import Source
 from mlncoref.formulas.scorer import Inference, MlnScorer
 from mlncoref.incremental import outcome
@@ -37,6 +38,7 @@ def load(
     skip: Iterable[Kind] = (),
     min_probability: float = 0.0,
     encoder: PathLike | None = None,
+    singletons: bool = False,
 ) -> "Resolver":
     """A resolver. The parser and the encoder are fetched and loaded when first needed.
 
@@ -47,6 +49,7 @@ def load(
     skip: kinds of mention to leave unresolved, such as "es" or "noun".
     min_probability: no link is made that is less likely than this.
     encoder: a folder with a copy of the model's encoder, for use offline.
+    singletons: an entity with one mention is a chain too.
     """
     paths = [knowledge] if isinstance(knowledge, str | os.PathLike) else knowledge
     return Resolver(
@@ -57,6 +60,7 @@ def load(
         skip=skip,
         min_probability=min_probability,
         encoder=encoder,
+        singletons=singletons,
     )
 
 
@@ -73,6 +77,7 @@ class Resolver:
         skip: Iterable[Kind] = (),
         min_probability: float = 0.0,
         encoder: PathLike | None = None,
+        singletons: bool = False,
     ) -> None:
         skipped: frozenset[Any] = frozenset([skip] if isinstance(skip, str) else skip)
         if unknown := sorted(map(repr, skipped - set(KINDS))):
@@ -85,11 +90,16 @@ class Resolver:
         self.knowledge = knowledge or Knowledge()
         self.parser = Parser(os.fspath(parser) if parser else model.settings.get("pipeline"))
         self._engine = engine
-        self._settings = Settings(skipped, min_probability)
+        self._settings = Settings(skipped, min_probability, singletons=singletons)
         self._stock: Inference | None = None
         self._encoder: Encoder | None = None
-        if "context" in sources_of(model.network.formulas.predicates):
-            self._encoder = Encoder(os.fspath(encoder) if encoder else None)
+        self._tuned: Any = None
+        needed = sources_of(model.network.formulas.predicates)
+        folder = os.fspath(encoder) if encoder else None
+        if "context" in needed:
+            self._encoder = Encoder(folder)
+        if "tuned" in needed:
+            self._tuned = importlib.import_module("mlncoref.tuning").source(model, folder)
 
     def __getstate__(self) -> dict[str, Any]:
         return {**vars(self), "_stock": None}
@@ -115,13 +125,15 @@ class Resolver:
     def stream(self, *, doc_key: str = "", explain: bool = False) -> Stream:
         """Resolve one text that arrives paragraph by paragraph."""
         self._warn_of_annotation("spacy")
-        return Stream(self.parser, self.scorer(explain), self.settings(explain), doc_key)
+        return Stream(self.parser, *self.system(explain), doc_key)
 
     def prepare(self) -> None:
         """Fetch and load the parser and the encoder now, not at the first text."""
         _ = self.parser.nlp
         if self._encoder:
             self._encoder.load()
+        if self._tuned:
+            self._tuned.load()
 
     # What follows serves the commands and the spaCy component. It is not public.
 
@@ -140,30 +152,43 @@ class Resolver:
         """Changes with anything that can change a result."""
         settings = self._settings
         parts = (self.model.digest, self.parser.name, self._engine, self.knowledge.fingerprint)
-        choices = (sorted(settings.skip), settings.min_probability)
+        choices = (
+            sorted(settings.skip),
+            settings.min_probability,
+            *["singletons"] * settings.singletons,
+        )
         return hashlib.sha256(repr((parts, choices)).encode()).hexdigest()[:16]
 
+    def system(self, explain: bool = False) -> tuple[MlnScorer, Settings]:
+        """A scorer and settings for one text at a time. The two share its encoding."""
+        sources = self.sources()
+        scorer = self.scorer(explain, sources)
+        settings = replace(self._settings, explain=explain)
+        return scorer, settings_for(scorer.predicates, sources, settings)
+
     def settings(self, explain: bool = False) -> Settings:
-        hypernyms = self.knowledge.hypernyms if self.knowledge else None
-        return replace(self._settings, explain=explain, hypernyms=hypernyms)
+        return self.system(explain)[1]
 
     def sources(self) -> dict[Source, Any]:
         """What predicates need beside the question, for one text at a time."""
         sources: dict[Source, Any] = {"knowledge": self.knowledge} if self.knowledge else {}
         if self._encoder:
             sources["context"] = Reading(self._encoder)
+        if self._tuned:
+            sources["tuned"] = self._tuned.reading()
         return sources
 
-    def scorer(self, explain: bool = False) -> MlnScorer:
+    def scorer(self, explain: bool = False, sources: Sources | None = None) -> MlnScorer:
         network = self.model.network
         if self._engine == "pracmln" and self._stock is None:
             from mlncoref.mln.pracmln.stock import StockNetwork
 
             self._stock = StockNetwork(network)
-        return MlnScorer(network, self.sources(), inference=self._stock, explain=explain)
+        sources = self.sources() if sources is None else sources
+        return MlnScorer(network, sources, inference=self._stock, explain=explain)
 
     def _resolve(self, document: Document, explain: bool) -> Result:
-        return outcome.resolve(document, self.scorer(explain), self.settings(explain))
+        return outcome.resolve(document, *self.system(explain))
 
     def _warn_of_annotation(self, given: str) -> None:
         if self.model.annotation != given:

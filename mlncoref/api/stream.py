@@ -20,7 +20,7 @@ class Stream:
     def __init__(self, parser: Parser, scorer: Scorer, settings: Settings, key: str) -> None:
         self._parser, self._key = parser, key
         self._engine = Engine(scorer, settings)
-        self._outcome = Outcome(self._engine.discourse.tokens)
+        self._outcome = Outcome(self._engine.discourse)
         self._texts: list[str] = []
         self._length = 0
         self._paragraphs: list[int] = []
@@ -52,4 +52,4 @@ class Stream:
             tuple(self._paragraphs),
             "tiger",
         )
-        return self._outcome.result(document, self._engine.discourse.links)
+        return self._outcome.result(document, self._engine.settings.singletons)

@@ -1,10 +1,12 @@
 """From the engine's question to the MLN's instance."""
 
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
 
 from mlncoref.formulas.registry import ALL_FAMILIES, EVIDENCE, NO_ANTECEDENT, Source
+from mlncoref.incremental.engine import Settings
 from mlncoref.incremental.question import Family, Option, Question
 from mlncoref.mln.instance import Instance, Value
 from mlncoref.mln.language.formula import FormulaSet, Template
@@ -32,6 +34,17 @@ def sources_of(predicates: Iterable[str]) -> set[Source]:
 
 def needs(template: Template, source: Source) -> bool:
     return source in sources_of(template.predicates)
+
+
+def settings_for(predicates: Iterable[str], sources: Sources, settings: Settings) -> Settings:
+    """The settings, with the candidates that these predicates and sources bring."""
+    knowledge, tuned = sources.get("knowledge"), sources.get("tuned")
+    return replace(
+        settings,
+        predicates=frozenset(predicates),
+        hypernyms=knowledge.hypernyms if knowledge else None,
+        propose=tuned.propose if tuned else None,
+    )
 
 
 class Instances:

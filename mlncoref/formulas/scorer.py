@@ -31,6 +31,7 @@ class MlnScorer:
     ) -> None:
         self.network = network
         weighted = network.formulas.select(lambda template: bool(network.tables[template.name]))
+        self.predicates = frozenset(weighted.predicates)
         self.instances = Instances(weighted, sources or {})
         self._inference = inference or network
         self._explain = explain

@@ -42,8 +42,8 @@ def offer_antecedents(search: Search, later: Sequence[Markable], explain: bool) 
                 search.rejected.append((mention, "differs in gender or number"))
         elif entity not in seen:
             seen.add(entity)
-            if objection := _objection(pronoun, entity, mention):
-                search.rejected.append((mention, objection))
+            if why := objection(pronoun, entity, mention):
+                search.rejected.append((mention, why))
             else:
                 search.offer(entity, mention, *agreement(pronoun, entity))
                 if len(search.options) >= _MOST + _FAR_PEOPLE:
@@ -53,7 +53,7 @@ def offer_antecedents(search: Search, later: Sequence[Markable], explain: bool) 
         if ahead is None or ahead in seen or not ahead.readings.agrees(readings):
             continue
         seen.add(ahead)
-        if not _objection(pronoun, ahead, mention):
+        if not objection(pronoun, ahead, mention):
             search.offer(ahead, mention, *agreement(pronoun, ahead))
 
 
@@ -100,7 +100,7 @@ def _before_relative(search: Search) -> Iterator[tuple[Entity, Markable]]:
             yield entity, entity.last
 
 
-def _objection(pronoun: Markable, entity: Entity, mention: Markable) -> str:
+def objection(pronoun: Markable, entity: Entity, mention: Markable) -> str:
     """Why binding rules the entity out, or "" if it does not."""
     if mention.sentence != pronoun.sentence or pronoun.kind == "relative":
         return ""

@@ -1,37 +1,21 @@
 """The discourse so far. It owns the coreference partition and the buffer."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from operator import attrgetter
-from typing import NamedTuple
 
 from mlncoref.document import NOMINAL_KINDS, Token
 from mlncoref.incremental.dialogue import Dialogue
 from mlncoref.incremental.entities import Entity
+from mlncoref.incremental.links import Link
 from mlncoref.incremental.trail import Trail
 from mlncoref.mentions.markable import Draft, Markable
 from mlncoref.mentions.speech import Turn
-from mlncoref.results import Reason
 
 _PER_KEY = 6  # entities remembered under one word
 _RECENT = 400  # entities that a pronoun can look back over
-
-
-class Answer(NamedTuple):
-    antecedent: Markable | None
-    probability: float
-    reasons: Sequence[Reason] = ()
-
-
-class Link(NamedTuple):
-    """The decision for one mention."""
-
-    mention: Markable
-    chosen: Answer
-    answers: Sequence[Answer]  # likeliest first
-    rejected: Sequence[tuple[Markable, str]] = ()
 
 
 class Index(dict[str, tuple[Entity, ...]]):
@@ -48,6 +32,7 @@ class Discourse:
     """What has been read and decided so far."""
 
     hypernyms: Callable[[str], Iterable[str]] | None = None
+    predicates: Container[str] = frozenset()  # those that the scorer has weights for
     tokens: list[Token] = field(default_factory=list)
     sentences: list[range] = field(default_factory=list)
     paragraphs: list[int] = field(default_factory=list)  # the first token of each
@@ -71,6 +56,10 @@ class Discourse:
             for part in (self, dialogue, dialogue.narration, *dialogue.open):
                 self.trail.keep(part)
             yield
+
+    def knows(self, predicate: str) -> bool:
+        """Whether the scorer weighs this evidence. Only then may a candidate depend on it."""
+        return predicate in self.predicates
 
     def entity_of(self, mention: Draft | None) -> Entity | None:
         """None until the mention is resolved."""

@@ -6,9 +6,11 @@ from dataclasses import dataclass
 from mlncoref.document import NOMINAL_KINDS, Document, Kind
 from mlncoref.german.agreement import ANY
 from mlncoref.german.pronouns import ABSTRACT
-from mlncoref.incremental import candidates, nouns, speakers
-from mlncoref.incremental.discourse import Answer, Discourse, Link
+from mlncoref.incremental import candidates, nouns, proposals, speakers
+from mlncoref.incremental.discourse import Discourse
 from mlncoref.incremental.entities import Entity
+from mlncoref.incremental.links import Answer, Link
+from mlncoref.incremental.proposals import Propose
 from mlncoref.incremental.question import Explained, Family, Scorer, Search
 from mlncoref.mentions.finder import find_markables
 from mlncoref.mentions.markable import Markable
@@ -26,6 +28,9 @@ class Settings:
     explain: bool = False
     pairwise: bool = False  # a mention-pair model: every mention stands alone until the end
     hypernyms: Callable[[str], Iterable[str]] | None = None  # of a word in lower case
+    propose: Propose | None = None
+    predicates: frozenset[str] | None = None  # that count as known, if not the scorer's own
+    singletons: bool = False
 
 
 class Engine:
@@ -38,7 +43,8 @@ class Engine:
     def __init__(self, scorer: Scorer, settings: Settings | None = None) -> None:
         self.scorer = scorer
         self.settings = settings or Settings()
-        self.discourse = Discourse(self.settings.hypernyms)
+        known = self.settings.predicates or getattr(scorer, "predicates", frozenset())
+        self.discourse = Discourse(self.settings.hypernyms, known)
 
     def feed(self, piece: Document) -> None:
         """Read on. Token numbers in `piece` count from its own start."""
@@ -93,6 +99,7 @@ class Engine:
     def _resolve_phrase(self, phrase: Markable) -> None:
         search = Search(phrase, self.discourse)
         nouns.offer_entities(search)
+        proposals.offer(search, self.settings.propose)
         link = self.decide(search) if search.options else None
         self.settle(phrase, link if link and link.chosen.antecedent else None)
         if phrase.function == "Pred":
@@ -104,6 +111,7 @@ class Engine:
             candidates.offer_subject(search)
         else:
             candidates.offer_antecedents(search, later, self.settings.explain)
+            proposals.offer(search, self.settings.propose)
         link = self.decide(search)
         if pronoun.may_be_polite and link.answers[0].antecedent is None:
             polite = {"kind": "speaker", "lemma": "Sie", "readings": ANY, "likely": ANY}

@@ -40,8 +40,8 @@ def offer_entities(search: Search) -> None:
     if not found:
         return
     for entity in sorted(found, key=lambda entity: -entity.last.head):
-        if objection := _objection(phrase, entity):
-            search.rejected.append((entity.last, objection))
+        if why := objection(phrase, entity):
+            search.rejected.append((entity.last, why))
         elif len(search.options) < _MOST or found[entity].endswith("Name"):
             search.offer(entity, entity.last, found[entity])
 
@@ -141,7 +141,7 @@ def _fits(phrase: Markable, entity: Entity) -> bool:
     return (phrase.likely == PLUR) == (entity.likely == PLUR)
 
 
-def _objection(phrase: Markable, entity: Entity) -> str:
+def objection(phrase: Markable, entity: Entity) -> str:
     last = entity.last
     if last.sentence == phrase.sentence:
         for other in entity.mentions[-3:]:

@@ -1,30 +1,35 @@
 """The engine's links turned into results."""
 
 from bisect import bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
-from mlncoref.document import NOMINAL_KINDS, Document, Token
-from mlncoref.incremental.discourse import Link
+from mlncoref.document import NOMINAL_KINDS, Document
+from mlncoref.german.pronouns import ABSTRACT
+from mlncoref.incremental import naming
+from mlncoref.incremental.attribution import attributions
+from mlncoref.incremental.discourse import Discourse
 from mlncoref.incremental.engine import Engine, Settings
+from mlncoref.incremental.links import Link
 from mlncoref.incremental.question import Scorer
 from mlncoref.mentions.markable import Markable
-from mlncoref.results import Candidate, Chain, Decision, Mention, Rejection, Result
+from mlncoref.results import Candidate, Chain, Decision, Entity, Mention, Rejection, Result, Speech
 
 
 def resolve(document: Document, scorer: Scorer, settings: Settings | None = None) -> Result:
     """Resolve a whole document that is parsed in the TIGER scheme."""
     engine = Engine(scorer, settings)
     engine.feed(document)
-    outcome = Outcome(document.tokens)
+    outcome = Outcome(engine.discourse)
     outcome.add_text(document.text, 0)
-    return outcome.result(document, engine.discourse.links)
+    return outcome.result(document, engine.settings.singletons)
 
 
 class Outcome:
     """Makes one `Mention` for each markable that a result shows."""
 
-    def __init__(self, tokens: Sequence[Token]) -> None:
-        self._tokens = tokens
+    def __init__(self, discourse: Discourse) -> None:
+        self._discourse, self._tokens = discourse, discourse.tokens
         self._mentions: dict[Markable, Mention] = {}
         self._texts: list[str] = []
         self._starts: list[int] = []
@@ -34,27 +39,64 @@ class Outcome:
         self._texts.append(text)
         self._starts.append(start)
 
-    def result(self, document: Document, links: Sequence[Link]) -> Result:
-        chains = [self._chain(members) for members in _partition(links)]
-        chains.sort(key=lambda chain: chain.mentions[0].order)
-        return Result(document.key, tuple(chains), self.decisions(links), document)
+    def result(self, document: Document, singletons: bool = False) -> Result:
+        discourse = self._discourse
+        groups = _partition(discourse.links)
+        if singletons:
+            linked = {mention.number for group in groups for mention in group}
+            groups += ([m] for m in discourse.mentions if m.number not in linked and _refers(m))
+        for group in groups:
+            group.sort(key=_order)
+        groups.sort(key=lambda group: _order(group[0]))
+        chain_of = {mention.number: n for n, group in enumerate(groups) for mention in group}
+        return Result(
+            document.key,
+            tuple(map(self._chain, groups)),
+            self.decisions(discourse.links),
+            document,
+            tuple(self._entity(group, chain_of) for group in groups),
+            tuple(self._speech(chain_of)),
+        )
 
     def decisions(self, links: Iterable[Link]) -> tuple[Decision, ...]:
         """The decisions in text order."""
+        return tuple(map(self._decision, sorted(links, key=lambda link: _order(link.mention))))
 
-        def shown(markable: Markable | None) -> Mention | None:
-            return self._mention(markable) if markable else None
-
-        return tuple(
-            Decision(
-                self._mention(link.mention),
-                shown(link.chosen.antecedent),
-                link.chosen.probability,
-                tuple(Candidate(shown(a), p, tuple(why)) for a, p, why in link.answers),
-                tuple(Rejection(self._mention(m), why) for m, why in link.rejected),
-            )
-            for link in sorted(links, key=lambda link: (link.mention.start, -link.mention.end))
+    def _decision(self, link: Link) -> Decision:
+        shown = self._mention
+        return Decision(
+            shown(link.mention),
+            link.chosen.antecedent and shown(link.chosen.antecedent),
+            link.chosen.probability,
+            tuple(Candidate(a and shown(a), p, tuple(why)) for a, p, why in link.answers),
+            tuple(Rejection(shown(m), why) for m, why in link.rejected),
         )
+
+    def _entity(self, group: list[Markable], chain_of: dict[int, int]) -> Entity:
+        entity = naming.describe(group, self._discourse)
+        if members := naming.members(group, self._discourse):
+            chains = dict.fromkeys(chain_of[m.number] for m in members if m.number in chain_of)
+            mentions = tuple(map(self._mention, members))
+            return replace(entity, members=tuple(chains), member_mentions=mentions)
+        return entity
+
+    def _speech(self, chain_of: dict[int, int]) -> Iterator[Speech]:
+        def chain(link: Link | None) -> int | None:
+            if link is None:
+                return None
+            return chain_of.get((link.chosen.antecedent or link.mention).number)
+
+        for turn, speaker, addressee in attributions(self._discourse):
+            yield Speech(
+                turn.start,
+                turn.end,
+                self._tokens[turn.start].start,
+                self._tokens[turn.end - 1].end,
+                chain(speaker),
+                chain(addressee),
+                self._decision(speaker) if speaker else None,
+                self._decision(addressee) if addressee else None,
+            )
 
     def _mention(self, markable: Markable) -> Mention:
         mention = self._mentions.get(markable)
@@ -69,25 +111,19 @@ class Outcome:
         return mention
 
     def _chain(self, members: list[Markable]) -> Chain:
-        members.sort(key=lambda markable: (markable.start, -markable.end))
-        nominal = [m for m in members if m.kind in NOMINAL_KINDS and m.tag != "PIS"]
-        name = min(nominal, key=_fitness_as_name, default=None)
-        return Chain(
-            tuple(self._mention(member) for member in members),
-            self._mention(name) if name else None,
-        )
+        name = naming.best_name(members)
+        return Chain(tuple(map(self._mention, members)), name and self._mention(name))
 
 
-def _fitness_as_name(phrase: Markable) -> tuple[bool, bool, bool, int, bool]:
-    """Lowest for a full name that is no genitive and not long; then for the first subject."""
-    is_name = phrase.kind == "name"
-    return (
-        not is_name,
-        phrase.function == "Gen" if is_name else phrase.determiner == "Poss",
-        phrase.end - phrase.start > 8,
-        -len(phrase.names) * is_name,
-        phrase.function != "Subj",
-    )
+def _order(mention: Markable) -> tuple[int, int]:
+    return mention.start, -mention.end
+
+
+def _refers(mention: Markable) -> bool:
+    """Whether a mention that is linked to nothing stands for an entity all the same."""
+    if mention.kind in NOMINAL_KINDS:
+        return mention.tag != "PIS" or mention.lemma not in ABSTRACT
+    return mention.kind in ("personal", "possessive", "speaker")
 
 
 def _partition(links: Iterable[Link]) -> list[list[Markable]]:

@@ -6,8 +6,9 @@ from typing import Any, Literal, Protocol, TypeVar
 
 from mlncoref.document import Kind
 from mlncoref.german.agreement import NONE, Agreement
-from mlncoref.incremental.discourse import Discourse, Link
+from mlncoref.incremental.discourse import Discourse
 from mlncoref.incremental.entities import Entity
+from mlncoref.incremental.links import Link
 from mlncoref.mentions.markable import Markable
 from mlncoref.mentions.speech import Turn
 from mlncoref.results import Reason

@@ -1,4 +1,4 @@
-"""Given sentence breaks that the punctuation shows to be one token late."""
+"""Given sentence breaks that stand after an opening quotation mark, as splitters leave them."""
 
 from dataclasses import replace
 
@@ -10,10 +10,7 @@ _AFTER_FINAL = frozenset(["«", "»", "“", "”", '"', "–", "—", ")"])
 
 
 def mended(document: Document) -> Document:
-    """The document with a sentence's first token taken back from the end of the one before.
-
-    Splitters leave an opening quotation mark there, and some conversions a whole word.
-    """
+    """The document with such a mark moved to the sentence that it opens."""
     words = [token.text for token in document.tokens]
     opening = {"„", next((word for word in words if word in ("»", "«")), "„")}
     starts = [0]
@@ -22,14 +19,13 @@ def mended(document: Document) -> Document:
         last, before = words[start - 1], start - 2
         while before > starts[-1] and words[before] in _AFTER_FINAL:
             before -= 1
-        is_stray = last in opening or (last[:1].isupper() and last[-1] != ".")
-        starts.append(start - (is_stray and before > starts[-1] and words[before] in _FINAL))
+        starts.append(start - (last in opening and before > starts[-1] and words[before] in _FINAL))
     sentences = tile(starts, len(words)) if words else ()
     return document if sentences == document.sentences else replace(document, sentences=sentences)
 
 
 def restored(parsed: Document, given: Document) -> Document:
-    """A mended document with the given breaks again. A word cut off from its head is a root."""
+    """A mended document with the given breaks again. A mark cut off from its head is a root."""
     if parsed.sentences == given.sentences:
         return parsed
     tokens = tuple(

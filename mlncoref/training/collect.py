@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from mlncoref.document import Document
-from mlncoref.formulas.instances import Instances, Sources
+from mlncoref.formulas.instances import Instances, Sources, settings_for
 from mlncoref.incremental.engine import Engine, Settings
 from mlncoref.incremental.question import Question, Scorer
 from mlncoref.incremental.rules import by_rule
@@ -44,7 +44,6 @@ def collect(
             return guide(question)
         return [float(index == nearest) for index in range(len(question.options) + 1)]
 
-    knowledge = sources.get("knowledge")
-    hypernyms = knowledge.hypernyms if knowledge else None
-    Engine(answer, Settings(pairwise=pairwise, hypernyms=hypernyms)).feed(document)
+    settings = settings_for(formulas.predicates, sources, Settings(pairwise=pairwise))
+    Engine(answer, settings).feed(document)
     return instances

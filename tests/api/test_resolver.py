@@ -8,6 +8,7 @@ from support import ROOT, run
 
 import mlncoref
 from mlncoref.document import Document
+from mlncoref.parsing import breaks
 
 TEXT = (ROOT / "examples" / "texts" / "stadtrat.txt").read_text("utf-8").strip()
 
@@ -58,11 +59,11 @@ def test_a_stream_keeps_its_entities(fast):
     assert stream.result().text[decision.mention.char_start : decision.mention.char_end] == "Er"
 
 
-def test_given_tokens_and_sentences_are_kept_even_if_a_break_is_late(fast):
-    words = [["Der", "Lotse", "ging", "an", "Bord", ".", "Er"], ["grüßte", "ihn", "."]]
-    result = fast.resolve_document(Document.from_words("late", words), explain=True)
-    assert result.sentences == words
-    assert "same verb" in result.decisions[-1].rejected[0].reason
+def test_given_sentences_are_kept_even_if_one_ends_in_an_opening_quotation_mark(fast):
+    words = [["Der", "Lotse", "ging", "an", "Bord", ".", "„"], ["Er", "grüßte", ".", "“"]]
+    given = Document.from_words("late", words)
+    assert breaks.mended(given).words == [words[0][:-1], ["„", *words[1]]]
+    assert fast.resolve_document(given).sentences == words
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,22 @@
+"""The engine's decisions."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from mlncoref.mentions.markable import Markable
+from mlncoref.results import Reason
+
+
+class Answer(NamedTuple):
+    antecedent: Markable | None
+    probability: float
+    reasons: Sequence[Reason] = ()
+
+
+class Link(NamedTuple):
+    """The decision for one mention."""
+
+    mention: Markable
+    chosen: Answer
+    answers: Sequence[Answer]  # likeliest first
+    rejected: Sequence[tuple[Markable, str]] = ()
