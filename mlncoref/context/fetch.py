@@ -6,6 +6,7 @@ import json
 import logging
 import shutil
 import warnings
+from collections.abc import Callable
 from pathlib import Path
 
 from mlncoref import progress
@@ -19,22 +20,32 @@ CHECKSUMS = {
     VOCABULARY: "bf186f7fb9cb667d811c08b45ce64d1e8e262277bb053f05d1aef3e9f13039a3",
     WEIGHTS: "1c3d31aa6461261d8714a4ba57033437dba5afce502be1faaa068368132461fe",
 }
-_LAYOUT = 1  # of the converted graph
+_FROZEN = "1"  # the version of the frozen graph
 _SIZES = "sizes.json"
 
 
-def converted(source: str | None = None) -> Path:
-    """The folder with the converted encoder. `source` is a copy of the Hub's repository."""
+Build = Callable[[Path, Path], None]
+"""Writes a graph, given the path of the Hub's weights and that of the graph."""
+
+
+def _frozen(weights: Path, target: Path) -> None:
+    from mlncoref.context.graph import build
+
+    build(weights, target)
+
+
+def converted(source: str | None = None, name: str = _FROZEN, build: Build = _frozen) -> Path:
+    """The folder with a converted encoder. `source` is a copy of the Hub's repository."""
     if source is not None:
-        for name in CHECKSUMS:
-            if not Path(source, name).expanduser().is_file():
+        for file in CHECKSUMS:
+            if not Path(source, file).expanduser().is_file():
                 raise PipelineError(
-                    f"{source}: has no {name}. Name a folder with a copy of {REPOSITORY}."
+                    f"{source}: has no {file}. Name a folder with a copy of {REPOSITORY}."
                 )
-    target = cache_folder("encoders") / f"gbert-base-{REVISION[:8]}-{_LAYOUT}"
+    target = cache_folder("encoders") / f"gbert-base-{REVISION[:8]}-{name}"
     if not _is_whole(target):
         try:
-            _convert(source, target)
+            _convert(source, target, build)
         except OSError as error:
             raise PipelineError(
                 f"{target.parent}: cannot store the encoder ({error.strerror or error}). "
@@ -51,16 +62,14 @@ def _is_whole(folder: Path) -> bool:
         return False
 
 
-def _convert(source: str | None, target: Path) -> None:
+def _convert(source: str | None, target: Path, build: Build) -> None:
     from filelock import FileLock
-
-    from mlncoref.context.graph import build
 
     target.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(target.with_name(f".{target.name}.lock")):
         if _is_whole(target):  # another process was first
             return
-        files = {name: _checked(name, source) for name in CHECKSUMS}
+        files = {name: checked(name, source) for name in CHECKSUMS}
         progress.say("Converting the encoder. This is done once.")
         # The name is fixed, so that whatever a killed process left is cleared by the next.
         draft = target.with_name(f".{target.name}.part")
@@ -77,7 +86,7 @@ def _convert(source: str | None, target: Path) -> None:
             shutil.rmtree(draft, ignore_errors=True)
 
 
-def _checked(name: str, source: str | None) -> Path:
+def checked(name: str, source: str | None) -> Path:
     path = download(name) if source is None else Path(source, name).expanduser()
     with path.open("rb") as stream:
         if hashlib.file_digest(stream, "sha256").hexdigest() != CHECKSUMS[name]:

@@ -6,7 +6,8 @@ Outputs: `attention` (heads of all layers × word × word) and `states` (layer �
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -18,14 +19,18 @@ from safetensors import safe_open
 
 from mlncoref.context.shape import HEADS, LAYERS, STATE_LAYERS, WIDTH
 
-_CONTRIB = "com.microsoft"
+CONTRIB = "com.microsoft"
 _LARGEST = 63  # of a weight: with 127, sums overflow on processors without VNNI
 _WEIGHTS = "weights.bin"
 
 
-class _Builder:
-    def __init__(self, tensor: Callable[[str], NDArray[Any]], folder: Path, quantise: bool) -> None:
-        self._tensor, self._file, self._quantise = tensor, folder / _WEIGHTS, quantise
+class Builder:
+    """Collects the nodes of a graph over the weights that `tensor` reads."""
+
+    def __init__(
+        self, tensor: Callable[[str], NDArray[Any]], folder: Path, quantise: bool = True
+    ) -> None:
+        self.tensor, self._file, self._quantise = tensor, folder / _WEIGHTS, quantise
         self.nodes: list[onnx.NodeProto] = []
         self.constants: list[TensorProto] = []
 
@@ -52,27 +57,31 @@ class _Builder:
     def numbers(self, *values: int) -> str:
         return self.constant(np.array(values, np.int64))
 
-    def dense(self, x: str, name: str, factor: float = 1.0) -> str:
-        weight = self._tensor(f"{name}.weight").T * np.float32(factor)
-        bias = self.constant(self._tensor(f"{name}.bias") * np.float32(factor))
+    def product(self, x: str, name: str, factor: float = 1.0, *bias: str) -> str:
+        weight = self.tensor(f"{name}.weight").T * np.float32(factor)
         if not self._quantise:
-            return self.op("Add", self.op("MatMul", x, self.constant(weight)), bias)
+            product = self.op("MatMul", x, self.constant(weight))
+            return self.op("Add", product, *bias) if bias else product
         scale = np.abs(weight).max(0) / _LARGEST
         small = self.constant(np.rint(weight / scale).astype(np.int8))
         return self.op(
-            "DynamicQuantizeMatMul", x, small, self.constant(scale), "", bias, domain=_CONTRIB
+            "DynamicQuantizeMatMul", x, small, self.constant(scale), "", *bias, domain=CONTRIB
         )
+
+    def dense(self, x: str, name: str, factor: float = 1.0) -> str:
+        bias = self.constant(self.tensor(f"{name}.bias") * np.float32(factor))
+        return self.product(x, name, factor, bias)
 
     def normalised(self, x: str, name: str) -> str:
         gain, bias = (
-            self.constant(self._tensor(f"{name}.LayerNorm.{p}")) for p in ("weight", "bias")
+            self.constant(self.tensor(f"{name}.LayerNorm.{p}")) for p in ("weight", "bias")
         )
         return self.op("LayerNormalization", x, gain, bias, axis=-1, epsilon=1e-12)
 
     def embedded(self) -> str:
-        words = self._tensor("embeddings.word_embeddings.weight").astype(np.float16)
-        places = self._tensor("embeddings.position_embeddings.weight")
-        places = places + self._tensor("embeddings.token_type_embeddings.weight")[0]
+        words = self.tensor("embeddings.word_embeddings.weight").astype(np.float16)
+        places = self.tensor("embeddings.position_embeddings.weight")
+        places = places + self.tensor("embeddings.token_type_embeddings.weight")[0]
         x = self.op("Cast", self.op("Gather", self.constant(words), "pieces"), to=TensorProto.FLOAT)
         used = self.op("Slice", self.constant(places), self.numbers(0), self.op("Shape", "pieces"))
         return self.normalised(self.op("Add", x, used), "embeddings")
@@ -93,20 +102,33 @@ class _Builder:
         mixed = self.op("Reshape", mixed, self.numbers(-1, WIDTH))
         mixed = self.dense(mixed, f"{name}.attention.output.dense")
         x = self.normalised(self.op("Add", x, mixed), f"{name}.attention.output")
-        wide = self.op("Gelu", self.dense(x, f"{name}.intermediate.dense"), domain=_CONTRIB)
+        wide = self.op("Gelu", self.dense(x, f"{name}.intermediate.dense"), domain=CONTRIB)
         narrow = self.dense(wide, f"{name}.output.dense")
         return self.normalised(self.op("Add", x, narrow), f"{name}.output")
+
+    def save(
+        self, target: Path, inputs: Mapping[str, tuple[int, Sequence[str]]], outputs: Sequence[str]
+    ) -> None:
+        value = helper.make_tensor_value_info
+        given = [value(name, *form) for name, form in inputs.items()]
+        wanted = [value(name, TensorProto.FLOAT, None) for name in outputs]
+        model = helper.make_model(
+            helper.make_graph(self.nodes, "encoder", given, wanted, self.constants),
+            opset_imports=[helper.make_opsetid("", 17), helper.make_opsetid(CONTRIB, 1)],
+            ir_version=8,
+        )
+        target.write_bytes(model.SerializeToString())
+
+
+def read_tensor(weights: Path, name: str) -> NDArray[Any]:
+    with safe_open(weights, "np") as file:  # opened anew, so that no pages stay mapped
+        found: NDArray[Any] = file.get_tensor(f"bert.{name}")
+    return found
 
 
 def build(weights: Path, target: Path, *, quantise: bool = True) -> None:
     """Write the graph to `target`, and its weights beside it."""
-
-    def tensor(name: str) -> NDArray[Any]:
-        with safe_open(weights, "np") as file:  # opened anew, so that no pages stay mapped
-            found: NDArray[Any] = file.get_tensor(f"bert.{name}")
-        return found
-
-    graph = _Builder(tensor, target.parent, quantise)
+    graph = Builder(partial(read_tensor, weights), target.parent, quantise)
     x = graph.embedded()
     attended, states = [], []
     for layer in range(1, LAYERS + 1):
@@ -122,16 +144,9 @@ def build(weights: Path, target: Path, *, quantise: bool = True) -> None:
             states.append(graph.op("Unsqueeze", graph.op("Gather", x, "firsts"), graph.numbers(0)))
     graph.op("Concat", *attended, axis=0, output="attention")
     graph.op("Concat", *states, axis=0, output="states")
-    value = helper.make_tensor_value_info
-    inputs = [
-        value("pieces", TensorProto.INT64, ["pieces"]),
-        value("firsts", TensorProto.INT64, ["words"]),
-        value("pooling", TensorProto.FLOAT, ["pieces", "words"]),
-    ]
-    outputs = [value(name, TensorProto.FLOAT, None) for name in ("attention", "states")]
-    model = helper.make_model(
-        helper.make_graph(graph.nodes, "encoder", inputs, outputs, graph.constants),
-        opset_imports=[helper.make_opsetid("", 17), helper.make_opsetid(_CONTRIB, 1)],
-        ir_version=8,
-    )
-    target.write_bytes(model.SerializeToString())
+    inputs = {
+        "pieces": (TensorProto.INT64, ["pieces"]),
+        "firsts": (TensorProto.INT64, ["words"]),
+        "pooling": (TensorProto.FLOAT, ["pieces", "words"]),
+    }
+    graph.save(target, inputs, ["attention", "states"])

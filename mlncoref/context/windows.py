@@ -20,6 +20,39 @@ class Window(NamedTuple):
     encoded: Encoded
 
 
+def next_window(
+    encoder: Encoder,
+    tokens: Sequence[Token],
+    sentences: Sequence[range],
+    done: int,
+    size: int,
+    overlap: int,
+) -> range:
+    """The window after `done` tokens. It begins and ends with a sentence, unless that is long."""
+
+    def length(token: int) -> int:
+        return len(encoder.pieces(tokens[token].text))
+
+    first = start = end = done
+    used = 0
+
+    def opening(token: int) -> int:
+        return sentences[bisect_right(sentences, token, key=lambda each: each.start) - 1].start
+
+    while start > 0 and used < overlap:
+        start -= 1
+        used += length(start)
+    if start - opening(start) < 25:
+        start = opening(start)
+    used = sum(map(length, range(start, first)))
+    while end < len(tokens) and (end == first or used + length(end) <= size - 2):
+        used += length(end)
+        end += 1
+    if end < len(tokens):
+        end = opening(end) if opening(end) > (first + end) // 2 else end
+    return range(start, end)
+
+
 class Reading:
     """The windows of one text at a time. The text may grow between calls."""
 
@@ -35,39 +68,16 @@ class Reading:
         if tokens is not self._tokens:
             self._tokens, self._starts, self._ends, self._encoded = tokens, [], [], {}
         while not self._ends or self._ends[-1] <= token:
-            self._lay_out_next(sentences)
+            done = self._ends[-1] if self._ends else 0
+            window = next_window(self._encoder, tokens, sentences, done, self._size, self._overlap)
+            self._starts.append(window.start)
+            self._ends.append(window.stop)
         number = bisect_right(self._ends, token)
         if number not in self._encoded:
             if len(self._encoded) >= _KEPT:
                 del self._encoded[next(iter(self._encoded))]
             self._encoded[number] = self._encode(self._starts[number], self._ends[number])
         return self._encoded[number]
-
-    def _length(self, token: int) -> int:
-        return len(self._encoder.pieces(self._tokens[token].text))
-
-    def _lay_out_next(self, sentences: Sequence[range]) -> None:
-        """Begin and end where sentences do, unless one is too long for that."""
-        tokens = self._tokens
-        first = start = end = self._ends[-1] if self._ends else 0
-        used = 0
-
-        def opening(token: int) -> int:
-            return sentences[bisect_right(sentences, token, key=lambda each: each.start) - 1].start
-
-        while start > 0 and used < self._overlap:
-            start -= 1
-            used += self._length(start)
-        if start - opening(start) < 25:
-            start = opening(start)
-        used = sum(map(self._length, range(start, first)))
-        while end < len(tokens) and (end == first or used + self._length(end) <= self._size - 2):
-            used += self._length(end)
-            end += 1
-        if end < len(tokens):
-            end = opening(end) if opening(end) > (first + end) // 2 else end
-        self._starts.append(start)
-        self._ends.append(end)
 
     def _encode(self, start: int, end: int) -> Window:
         tokens = self._tokens[start:end]

@@ -1,0 +1,1 @@
+"""Tuning the encoder. Only this needs PyTorch."""

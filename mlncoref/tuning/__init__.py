@@ -1,0 +1,1 @@
+"""A German BERT tuned to link words."""
