@@ -7,11 +7,12 @@ import logging
 import shutil
 import warnings
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from mlncoref import progress
 from mlncoref.errors import PipelineError
-from mlncoref.files import cache_folder
+from mlncoref.files import cache_folder, fill_once
 
 REPOSITORY = "deepset/gbert-base"
 REVISION = "d50cb1df9660ff2de1af8a5362d322b3d5a1a28a"
@@ -43,14 +44,13 @@ def converted(source: str | None = None, name: str = _FROZEN, build: Build = _fr
                     f"{source}: has no {file}. Name a folder with a copy of {REPOSITORY}."
                 )
     target = cache_folder("encoders") / f"gbert-base-{REVISION[:8]}-{name}"
-    if not _is_whole(target):
-        try:
-            _convert(source, target, build)
-        except OSError as error:
-            raise PipelineError(
-                f"{target.parent}: cannot store the encoder ({error.strerror or error}). "
-                "Set MLNCOREF_CACHE to a folder with room, or use the model de-fast."
-            ) from error
+    try:
+        fill_once(target, _is_whole, partial(_convert, source, build))
+    except OSError as error:
+        raise PipelineError(
+            f"{target.parent}: cannot store the encoder ({error.strerror or error}). "
+            "Set MLNCOREF_CACHE to a folder with room, or use the model de-fast."
+        ) from error
     return target
 
 
@@ -62,28 +62,14 @@ def _is_whole(folder: Path) -> bool:
         return False
 
 
-def _convert(source: str | None, target: Path, build: Build) -> None:
-    from filelock import FileLock
-
-    target.parent.mkdir(parents=True, exist_ok=True)
-    with FileLock(target.with_name(f".{target.name}.lock")):
-        if _is_whole(target):  # another process was first
-            return
-        files = {name: checked(name, source) for name in CHECKSUMS}
-        progress.say("Converting the encoder. This is done once.")
-        # The name is fixed, so that whatever a killed process left is cleared by the next.
-        draft = target.with_name(f".{target.name}.part")
-        shutil.rmtree(draft, ignore_errors=True)
-        draft.mkdir()
-        try:
-            build(files[WEIGHTS], draft / GRAPH)
-            shutil.copyfile(files[VOCABULARY], draft / VOCABULARY)
-            sizes = {path.name: path.stat().st_size for path in draft.iterdir()}
-            (draft / _SIZES).write_text(json.dumps(sizes))
-            shutil.rmtree(target, ignore_errors=True)
-            draft.rename(target)
-        finally:
-            shutil.rmtree(draft, ignore_errors=True)
+def _convert(source: str | None, build: Build, draft: Path) -> Path:
+    files = {name: checked(name, source) for name in CHECKSUMS}
+    progress.say("Converting the encoder. This is done once.")
+    build(files[WEIGHTS], draft / GRAPH)
+    shutil.copyfile(files[VOCABULARY], draft / VOCABULARY)
+    sizes = {path.name: path.stat().st_size for path in draft.iterdir()}
+    (draft / _SIZES).write_text(json.dumps(sizes))
+    return draft
 
 
 def checked(name: str, source: str | None) -> Path:
@@ -99,11 +85,11 @@ def checked(name: str, source: str | None) -> Path:
 
 def download(name: str) -> Path:
     """One file of the pinned revision, from the Hub's own cache if it is there."""
-    from huggingface_hub import hf_hub_download
+    from huggingface_hub import hf_hub_download, try_to_load_from_cache
 
     utils = importlib.import_module("huggingface_hub.utils")  # its exports are not typed
 
-    if name == WEIGHTS:
+    if name == WEIGHTS and not try_to_load_from_cache(REPOSITORY, name, revision=REVISION):
         progress.say(f"Fetching the encoder {REPOSITORY} (442 MB). This is done once.")
     logger = logging.getLogger("huggingface_hub")
     level, silence = logger.level, not (progress.is_shown() or utils.are_progress_bars_disabled())

@@ -37,7 +37,6 @@ class Adapter:
         tensors = {name: np.ascontiguousarray(each, np.float16) for name, each in weights.items()}
         return cls(save({**tensors, "record": np.frombuffer(record.encode(), np.uint8)}))
 
-    @cached_property
     def _contents(self) -> tuple[Weights, int, frozenset[str]]:
         try:
             tensors = load(self.data)
@@ -53,16 +52,20 @@ class Adapter:
 
     @property
     def weights(self) -> Weights:
-        return self._contents[0]
+        return self._contents()[0]
+
+    @property
+    def scorer(self) -> Weights:
+        return {name: each for name, each in self.weights.items() if "." not in name}
 
     @property
     def shared(self) -> int:
         """How many layers read every word piece. Those above are tuned, and read mentions only."""
-        return self._contents[1]
+        return self._contents()[1]
 
-    @property
+    @cached_property
     def seen(self) -> frozenset[str]:
-        return self._contents[2]
+        return self._contents()[2]
 
     @cached_property
     def digest(self) -> str:
