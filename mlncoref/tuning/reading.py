@@ -16,6 +16,7 @@ from mlncoref.tuning.encoder import Floats, TunedEncoder
 from mlncoref.tuning.words import Words
 
 _KEPT = 24  # antecedents of each word
+_NEGLIGIBLE = 4e-5
 _PROPOSED = 4  # of them may become candidates,
 _PLAUSIBLE = 0.02  # if they are at least this likely
 
@@ -102,7 +103,7 @@ class _Text:
         row = int(words.searchsorted(token))
         if row == len(words) or words[row] != token:
             return None
-        size = np.count_nonzero(probabilities[row])
+        size = np.count_nonzero(probabilities[row] > _NEGLIGIBLE)
         return Opinion(
             best[row, :size].tolist(), probabilities[row, :size].tolist(), float(none[row]), reach
         )

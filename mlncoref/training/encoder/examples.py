@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mlncoref.document import Document
-from mlncoref.mentions.heads import by_parse
 from mlncoref.files import atomic_file, cache_folder
+from mlncoref.mentions.heads import by_parse
 from mlncoref.tuning import words as vocabulary
 from mlncoref.tuning.adapter import mark
 from mlncoref.tuning.encoder import TunedEncoder, Window
