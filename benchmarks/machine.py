@@ -42,7 +42,10 @@ def resolve(source: Path, output: Path, *options: object, may_refuse: bool = Fal
 
 def describe() -> str:
     info = Path("/proc/cpuinfo")
-    found = re.search(r"model name\s*: (.*)", info.read_text()) if info.exists() else None
+    facts = info.read_text() if info.exists() else ""
+    found = re.search(r"model name\s*: (.*)", facts)
     processor = " ".join(found[1].split()) if found else platform.machine()
+    if "avx" in facts:
+        processor += " with VNNI" if "vnni" in facts else " without VNNI"
     torch = ", PyTorch installed" if find_spec("torch") else ""
     return f"{processor}, {os.cpu_count()} cores, Python {platform.python_version()}{torch}"

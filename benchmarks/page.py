@@ -14,21 +14,22 @@ FIGURES = Path(__file__).resolve().with_name("figures.json")
 PAGE = FIGURES.parent.parent / "docs" / "performance.md"
 
 ARTICLES, ARTICLE_TOKENS, CORES, CORE_HOUR_PRICE = 1_000_000, 600, 64, 0.05
-_TARGETS = {"de-fast": (1.25, 0.8), "de": (3, 1.5)}  # times the parse, and GB
+MODELS = ("de-fast", "de")
 
 _INTRODUCTION = """\
 # Performance
 
 `python -m benchmarks` measures and writes this page. Seconds are CPU time on one thread, unless a
 table says "by the clock". Memory is the peak resident size of one process, in GB of 10⁹ bytes.
-The model is `de-fast` where none is named. Ratios carry over to other machines; seconds do not."""
+The model is `de-fast` where none is named. Seconds do not carry over to other machines, and the
+ratios of `de` only to those alike in VNNI, the integer instructions that its encoder gains from."""
 
 _REPEATING = """\
 ## Measuring again
 
 ```console
 $ python -m benchmarks             # speed, hard and jobs: a few minutes
-$ python -m benchmarks long many   # or learning, cluster; other parts keep their figures
+$ python -m benchmarks long many   # or release, learning, cluster; other parts keep their figures
 $ python -m benchmarks all
 ```
 
@@ -70,10 +71,6 @@ def _table(heading: Sequence[str], *rows: Sequence[str]) -> str:
     return "\n".join(f"| {' | '.join(row)} |" for row in (heading, ["---"] * len(heading), *rows))
 
 
-def _target(words: str, met: bool) -> str:
-    return f"{words}: {'met' if met else '**missed**'}"
-
-
 def _seconds(speed: Figures, system: str) -> float:
     return float(sum(kind[system] for kind in speed["seconds"].values()))
 
@@ -90,8 +87,8 @@ def _speed(part: Figures) -> Iterator[str]:
         "from novels. The three take turns on each text,\nand loading is not counted. Memory is "
         "that of `mlncoref resolve` on the same texts."
     )
-    rows = [("spaCy alone", f"{_rate(part, 'spacy'):,.0f}", *[""] * 6)]
-    for model, (factor, most) in _TARGETS.items():
+    rows = [("spaCy alone", f"{_rate(part, 'spacy'):,.0f}", *[""] * 4)]
+    for model in MODELS:
         ratio, memory = _seconds(part, model) / _seconds(part, "spacy"), part["memory"][model]
         kinds = (part["seconds"][kind] for kind in ("modern", "novels"))
         rows.append(
@@ -100,12 +97,21 @@ def _speed(part: Figures) -> Iterator[str]:
                 f"{_rate(part, model):,.0f}",
                 *(f"{kind[model] / kind['spacy']:.2f} ×" for kind in kinds),
                 f"**{ratio:.2f} ×**",
-                _target(f"≤ {factor} ×", ratio <= factor),
                 f"**{memory:.2f} GB**",
-                _target(f"≤ {most} GB", memory <= most),
             )
         )
-    yield _table(("", "Tokens/s", "Modern", "Novels", "Both", "Target", "Memory", "Target"), *rows)
+    yield _table(("", "Tokens/s", "Modern", "Novels", "Both", "Memory"), *rows)
+
+
+def _release(part: Figures) -> Iterator[str]:
+    yield (
+        f"This checkout and release {part['commit']} in one run, each with its own models and "
+        "formulas,\non the texts above and the documents below."
+    )
+    works = [(f"Resolving with `{name}`", each) for name, each in part["resolving"].items()]
+    works += [(f"Learning `{name}`", each) for name, each in part["learning"].items()]
+    rows = [(work, f"{then / now:.2f} ×") for work, (then, now) in works]
+    yield _table(("", "Speed, against the release"), *rows)
 
 
 def _learning(part: Figures) -> Iterator[str]:
@@ -119,11 +125,10 @@ def _learning(part: Figures) -> Iterator[str]:
             f"`{each['formulas']}`",
             *(f"{each[count]:,}" for count in ("pronouns", "instances", "weights")),
             f"{each['seconds']:.1f} s",
-            _target("< 60 s", each["seconds"] < 60),
         )
         for each in part["sets"]
     ]
-    yield _table(("Formulas", "Pronouns", "All instances", "Weights", "`train`", "Target"), *rows)
+    yield _table(("Formulas", "Pronouns", "All instances", "Weights", "`train`"), *rows)
 
 
 def _long(part: Figures) -> Iterator[str]:
@@ -135,15 +140,14 @@ def _long(part: Figures) -> Iterator[str]:
     (few, more), (quick, slow), memory = part["tokens"], part["seconds"], part["memory"]
     growth = slow / quick * 10 * few / more
     yield _table(
-        ("", f"{few:,} tokens", f"{more:,} tokens", "Growth", "Target"),
+        ("", f"{few:,} tokens", f"{more:,} tokens", "Growth"),
         (
             "Time",
             f"{quick:.0f} s",
             f"{slow:.0f} s",
             f"{growth:.1f} ×",
-            _target("≤ 11 ×", growth <= 11),
         ),
-        ("Memory", *(f"{gb:.2f} GB" for gb in memory), "", _target("< 2 GB", memory[1] < 2)),
+        ("Memory", *(f"{gb:.2f} GB" for gb in memory), ""),
     )
 
 
@@ -153,9 +157,8 @@ def _hard(part: Figures) -> Iterator[str]:
         (
             "*Lotse Brandt ging an Bord. Er grüßte. Kapitän Voigt trat ans Ruder. Er nickte.* "
             "2,000 times over",
-            f"{part['men']:,} chains with *er*",
+            f"{part['men']:,} chains with *er*, {'all' if part['men_right'] else 'not all'} right",
             f"{part['men_seconds']:.1f} s",
-            _target("two men, every link right", part["men_right"]),
         )
     ]
     rows += [
@@ -163,11 +166,10 @@ def _hard(part: Figures) -> Iterator[str]:
             f"A list of {each['words']:,} words without punctuation",
             "refused" if each["refused"] else "resolved",
             f"{each['seconds']:.1f} s",
-            _target("< 15 s", each["seconds"] < 15),
         )
         for each in part["lists"]
     ]
-    yield _table(("Input", "Outcome", "Time", "Target"), *rows)
+    yield _table(("Input", "Outcome", "Time"), *rows)
 
 
 def _jobs(part: Figures) -> Iterator[str]:
@@ -179,9 +181,9 @@ def _jobs(part: Figures) -> Iterator[str]:
     gain = part["wall"][0] / part["wall"][1]
     wall, cpu = ([f"{seconds:.1f} s" for seconds in part[clock]] for clock in ("wall", "cpu"))
     yield _table(
-        ("", "`--jobs 1`", "`--jobs 2`", "Throughput", "Target"),
-        ("By the clock", *wall, f"{gain:.2f} ×", _target("≥ 1.7 ×", gain >= 1.7)),
-        ("CPU time", *cpu, "", ""),
+        ("", "`--jobs 1`", "`--jobs 2`", "Throughput"),
+        ("By the clock", *wall, f"{gain:.2f} ×"),
+        ("CPU time", *cpu, ""),
     )
 
 
@@ -194,8 +196,8 @@ def _many(part: Figures) -> Iterator[str]:
     growth = part["memory"][1] / part["memory"][0]
     memory = (f"{gb:.2f} GB" for gb in part["memory"])
     yield _table(
-        ("", *(f"{count:,} documents" for count in part["documents"]), "Growth", "Target"),
-        ("Memory", *memory, f"{growth:.3f} ×", _target("≤ 1.05 ×", growth <= 1.05)),
+        ("", *(f"{count:,} documents" for count in part["documents"]), "Growth"),
+        ("Memory", *memory, f"{growth:.3f} ×"),
     )
 
 
@@ -226,7 +228,7 @@ def _million(speed: Figures, cluster: Figures | None) -> Iterator[str]:
     )
     heading = ["", "Core-hours", f"Hours on {CORES} cores", f"Memory for {CORES} workers", "Price"]
     rows = []
-    for model in _TARGETS:
+    for model in MODELS:
         hours, memory = tokens / _rate(speed, model) / 3600, CORES * speed["memory"][model]
         row = [f"`{model}`", f"{hours:,.0f}", f"{hours / CORES:.1f}", f"{memory:.0f} GB"]
         row.append(f"€{hours * CORE_HOUR_PRICE:,.2f}")
@@ -240,6 +242,7 @@ def _million(speed: Figures, cluster: Figures | None) -> Iterator[str]:
 
 _SECTIONS: dict[str, tuple[str, Callable[[Figures], Iterator[str]]]] = {
     "speed": ("Speed and memory", _speed),
+    "release": ("Beside the first release", _release),
     "learning": ("Learning", _learning),
     "long": ("Long documents", _long),
     "hard": ("Repetition and lists", _hard),

@@ -11,10 +11,10 @@ from typing import Any
 import mlncoref
 from benchmarks import texts
 from benchmarks.machine import resolve
-from benchmarks.page import Figures
+from benchmarks.page import MODELS, Figures
+from benchmarks.release import release
 from mlncoref.inputs import limits
 
-MODELS = ("de-fast", "de")
 PRONOUNS = 20_000
 _CORPORA = {"droc": "de-droc", "gerdracor": "de-gerdracor-coref"}
 TWO_MEN = "Lotse Brandt ging an Bord. Er grüßte. Kapitän Voigt trat ans Ruder. Er nickte. "
@@ -177,5 +177,5 @@ def cluster(scratch: Path) -> Figures:
 
 
 PARTS: dict[str, Callable[[Path], Figures]] = {
-    part.__name__: part for part in (speed, learning, hard, jobs, long, many, cluster)
+    part.__name__: part for part in (speed, release, learning, hard, jobs, long, many, cluster)
 }

@@ -1,0 +1,63 @@
+"""This checkout beside an earlier commit, taking turns on each text."""
+
+import io
+import json
+import os
+import subprocess
+import sys
+import tarfile
+from contextlib import ExitStack
+from pathlib import Path
+
+from benchmarks import texts
+from benchmarks.page import Figures
+
+COMMIT = "95cfea0"
+
+_RESOLVING = """
+import json, sys, time, mlncoref
+resolvers = {}
+for model, text in map(json.loads, sys.stdin):
+    if model not in resolvers:
+        resolvers[model] = mlncoref.load(model)
+        resolvers[model].resolve("Der Lotse kam, und er winkte.")
+    started = time.process_time()
+    resolvers[model].resolve(text)
+    print(time.process_time() - started, flush=True)
+"""
+_LEARNING = """
+import json
+from benchmarks import parts
+print(json.dumps({each["formulas"]: each["seconds"] for each in parts.learning(None)["sets"]}))
+"""
+
+
+def _python(code: str, checkout: Path) -> "subprocess.Popen[str]":
+    return subprocess.Popen(
+        [sys.executable, "-c", code],
+        cwd=checkout,
+        env={**os.environ, "PYTHONPATH": str(checkout), "MLNCOREF_DATA": str(texts.data_folder())},
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        text=True,
+    )
+
+
+def release(scratch: Path) -> Figures:
+    """CPU seconds then and now, for resolving with each model and for learning."""
+    archive = subprocess.check_output(["git", "archive", COMMIT], cwd=texts.ROOT)
+    with tarfile.open(fileobj=io.BytesIO(archive)) as files:
+        files.extractall(scratch, filter="data")
+    checkouts = scratch, texts.ROOT
+    seconds = {"de": [0.0, 0.0], "de-fast": [0.0, 0.0]}
+    with ExitStack() as stack:
+        both = [stack.enter_context(_python(_RESOLVING, each)) for each in checkouts]
+        for text in (*texts.modern(6_000), *texts.excerpts(6, 1_000)):
+            for model, sums in seconds.items():
+                for side, process in enumerate(both):
+                    assert process.stdin and process.stdout
+                    print(json.dumps([model, text]), file=process.stdin, flush=True)
+                    sums[side] += float(process.stdout.readline())
+    then, now = (json.loads(_python(_LEARNING, each).communicate()[0]) for each in checkouts)
+    learning = {name: [then[name], now[name]] for name in then}
+    return {"commit": COMMIT, "resolving": seconds, "learning": learning}
