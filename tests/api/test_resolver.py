@@ -18,6 +18,7 @@ def test_the_public_surface():
     assert set(mlncoref.__all__) == {
         *("load", "load_pipeline", "resolved_text", "Resolver", "Stream", "__version__"),
         *("Result", "Chain", "Mention", "Decision", "Candidate", "Reason", "Rejection"),
+        *("Entity", "Speech"),
         *("MlncorefError", "InputError", "OutputError", "FormulaError", "ModelError"),
         *("PipelineError", "UsageError", "MlncorefWarning"),
     }
