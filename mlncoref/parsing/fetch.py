@@ -5,6 +5,7 @@ import importlib.util
 import os
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -86,6 +87,17 @@ def find_pipeline(name: str = DEFAULT) -> Path:
             f"({error.strerror or error}). Set MLNCOREF_CACHE to a folder with room."
         ) from error
     return _cached(name)
+
+
+def fingerprint(name: str) -> str:
+    """Changes with a pipeline's files if `name` is a folder. Otherwise it is the name."""
+    if not (folder := _pipeline_in(Path(name).expanduser())):
+        return name
+    digest = hashlib.sha256()
+    for path in sorted(folder.rglob("*")):
+        with suppress(OSError), path.open("rb") as stream:  # loading will say what is unreadable
+            digest.update(hashlib.file_digest(stream, "sha256").digest())
+    return digest.hexdigest()
 
 
 def _cached(name: str) -> Path:
