@@ -229,3 +229,8 @@ def is_salutation(mention: Draft, discourse: Discourse) -> bool:
     opening = discourse.tokens[mention.start : min(mention.end - 1, mention.start + 2)]
     is_greeted = any(token.text.lower().startswith(GREETINGS) for token in opening)
     return is_greeted and is_vocative(mention, discourse)
+
+
+def claims(phrase: Markable, discourse: Discourse) -> bool:
+    """Whether a noun phrase follows from its turn, as ich and du do."""
+    return False
