@@ -4,11 +4,13 @@ import hashlib
 import importlib
 import os
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from mlncoref.api.stream import Stream
+from mlncoref.api.threads import SharedParser, one_at_a_time
 from mlncoref.context.encoder import Encoder
 from mlncoref.context.windows import Reading
 from mlncoref.document import KINDS, Document, Kind
@@ -18,10 +20,10 @@ from mlncoref.formulas.registry import Source
 from mlncoref.formulas.scorer import Inference, MlnScorer
 from mlncoref.incremental import outcome
 from mlncoref.incremental.engine import Settings
+from mlncoref.incremental.stated.files import Stated, read_stated
 from mlncoref.knowledge.evidence import Knowledge
 from mlncoref.models.store import Model, default_model, load_model
-from mlncoref.parsing import breaks
-from mlncoref.parsing.parser import Parser
+from mlncoref.parsing import breaks, fetch
 from mlncoref.parsing.treebank import to_tiger
 from mlncoref.results import Result
 
@@ -39,6 +41,8 @@ def load(
     min_probability: float = 0.0,
     encoder: PathLike | None = None,
     singletons: bool = False,
+    cast: PathLike | None = None,
+    pins: PathLike | None = None,
 ) -> "Resolver":
     """A resolver. The parser and the encoder are fetched and loaded when first needed.
 
@@ -50,7 +54,10 @@ def load(
     min_probability: no link is made that is less likely than this.
     encoder: a folder with a copy of the model's encoder, for use offline.
     singletons: an entity with one mention is a chain too.
+    cast: a file with one entity a line: its name, then its aliases.
+    pins: a table of mentions that are the same entity, or different ones.
     """
+    stated = read_stated(Path(cast) if cast else None, Path(pins) if pins else None)
     paths = [knowledge] if isinstance(knowledge, str | os.PathLike) else knowledge
     return Resolver(
         load_model(default_model() if model is None else model),
@@ -61,11 +68,12 @@ def load(
         min_probability=min_probability,
         encoder=encoder,
         singletons=singletons,
+        stated=stated if cast or pins else None,
     )
 
 
 class Resolver:
-    """Resolves texts. Get one from `mlncoref.load`. It can be pickled and sent to a worker."""
+    """Resolves texts. Get one from `mlncoref.load`. Threads can share it, and it can be pickled."""
 
     def __init__(
         self,
@@ -78,6 +86,7 @@ class Resolver:
         min_probability: float = 0.0,
         encoder: PathLike | None = None,
         singletons: bool = False,
+        stated: Stated | None = None,
     ) -> None:
         skipped: frozenset[Any] = frozenset([skip] if isinstance(skip, str) else skip)
         if unknown := sorted(map(repr, skipped - set(KINDS))):
@@ -88,9 +97,10 @@ class Resolver:
             raise UsageError(f"min_probability is {min_probability}. Give a number from 0 to 1.")
         self.model = model
         self.knowledge = knowledge or Knowledge()
-        self.parser = Parser(os.fspath(parser) if parser else model.settings.get("pipeline"))
+        self.parser = SharedParser(os.fspath(parser) if parser else model.settings.get("pipeline"))
         self._engine = engine
-        self._settings = Settings(skipped, min_probability, singletons=singletons)
+        self._settings = Settings(skipped, min_probability, singletons=singletons, stated=stated)
+        self._exclusive = engine == "pracmln" or bool(self.knowledge)
         self._stock: Inference | None = None
         self._encoder: Encoder | None = None
         self._tuned: Any = None
@@ -125,7 +135,13 @@ class Resolver:
     def stream(self, *, doc_key: str = "", explain: bool = False) -> Stream:
         """Resolve one text that arrives paragraph by paragraph."""
         self._warn_of_annotation("spacy")
-        return Stream(self.parser, *self.system(explain), doc_key)
+        if (stated := self._settings.stated) and stated.pins_of(doc_key):
+            raise UsageError(
+                f"A stream cannot keep the pins of {stated.pins_file}, as its decisions are final "
+                "before their mentions have come. Use resolve, or load without pins."
+            )
+        with one_at_a_time(self._exclusive):
+            return Stream(self.parser, *self.system(explain), doc_key, self._exclusive)
 
     def prepare(self) -> None:
         """Fetch and load the parser and the encoder now, not at the first text."""
@@ -147,15 +163,36 @@ class Resolver:
         result = self._resolve(self.parser.annotate(breaks.mended(document)), explain)
         return replace(result, document=breaks.restored(result.document, document))
 
+    def warn_of_unused_pins(self, doc_keys: Container[str]) -> None:
+        """Name the pins for documents that are not among those of a run."""
+        lines: dict[str, list[str]] = {}
+        stated = self._settings.stated or Stated()
+        for pin in stated.pins:
+            if pin.doc_key and pin.doc_key not in doc_keys:
+                lines.setdefault(pin.doc_key, []).append(f"line {pin.line}")
+        for key, where in lines.items():
+            warnings.warn(
+                f"{stated.pins_file}, {', '.join(where)}: there is no document {key!r}. "
+                "Write the doc_key as --format jsonl gives it.",
+                MlncorefWarning,
+                stacklevel=2,
+            )
+
     @property
     def fingerprint(self) -> str:
         """Changes with anything that can change a result."""
         settings = self._settings
-        parts = (self.model.digest, self.parser.name, self._engine, self.knowledge.fingerprint)
+        parts = (
+            self.model.digest,
+            fetch.fingerprint(self.parser.name),
+            self._engine,
+            self.knowledge.fingerprint,
+        )
         choices = (
             sorted(settings.skip),
             settings.min_probability,
             *["singletons"] * settings.singletons,
+            *filter(None, [settings.stated]),
         )
         return hashlib.sha256(repr((parts, choices)).encode()).hexdigest()[:16]
 
@@ -188,7 +225,8 @@ class Resolver:
         return MlnScorer(network, sources, inference=self._stock, explain=explain)
 
     def _resolve(self, document: Document, explain: bool) -> Result:
-        return outcome.resolve(document, *self.system(explain))
+        with one_at_a_time(self._exclusive):
+            return outcome.resolve(document, *self.system(explain))
 
     def _warn_of_annotation(self, given: str) -> None:
         if self.model.annotation != given:

@@ -1,5 +1,6 @@
 """Resolving a text while it arrives."""
 
+from mlncoref.api.threads import one_at_a_time
 from mlncoref.document import Document
 from mlncoref.errors import UsageError
 from mlncoref.incremental.engine import Engine, Settings
@@ -17,10 +18,12 @@ class Stream:
     Offsets count in all that has been fed, with a blank line ("\\n\\n") between two feeds.
     """
 
-    def __init__(self, parser: Parser, scorer: Scorer, settings: Settings, key: str) -> None:
-        self._parser, self._key = parser, key
+    def __init__(
+        self, parser: Parser, scorer: Scorer, settings: Settings, key: str, exclusive: bool = False
+    ) -> None:
+        self._parser, self._key, self._exclusive = parser, key, exclusive
         self._engine = Engine(scorer, settings)
-        self._outcome = Outcome(self._engine.discourse)
+        self._outcome = Outcome(self._engine)
         self._texts: list[str] = []
         self._length = 0
         self._paragraphs: list[int] = []
@@ -38,7 +41,8 @@ class Stream:
         engine = self._engine
         decided = len(engine.discourse.links)
         self._paragraphs += (len(engine.discourse.tokens) + first for first in piece.paragraphs)
-        engine.feed(Document("", "", tokens, piece.sentences, piece.paragraphs, "tiger"))
+        with one_at_a_time(self._exclusive):
+            engine.feed(Document("", "", tokens, piece.sentences, piece.paragraphs, "tiger"))
         return self._outcome.decisions(engine.discourse.links[decided:])
 
     def result(self) -> Result:
@@ -52,4 +56,4 @@ class Stream:
             tuple(self._paragraphs),
             "tiger",
         )
-        return self._outcome.result(document, self._engine.settings.singletons)
+        return self._outcome.result(document)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from mlncoref.document import NOMINAL_KINDS, Document, Kind
 from mlncoref.german.agreement import ANY
@@ -9,11 +10,13 @@ from mlncoref.german.pronouns import ABSTRACT
 from mlncoref.incremental import candidates, nouns, proposals, speakers
 from mlncoref.incremental.discourse import Discourse
 from mlncoref.incremental.entities import Entity
-from mlncoref.incremental.links import Answer, Link
+from mlncoref.incremental.links import Answer, Link, unlinked
 from mlncoref.incremental.proposals import Propose
 from mlncoref.incremental.question import Explained, Family, Scorer, Search
+from mlncoref.incremental.stated.bonds import Bonds
+from mlncoref.incremental.stated.files import Stated
 from mlncoref.mentions.finder import find_markables
-from mlncoref.mentions.markable import Markable
+from mlncoref.mentions.markable import Draft, Markable
 from mlncoref.mentions.syntax import Tree
 
 _SHOWN = 3  # answers kept with a decision that needs no explanation
@@ -31,6 +34,8 @@ class Settings:
     propose: Propose | None = None
     predicates: frozenset[str] | None = None  # that count as known, if not the scorer's own
     singletons: bool = False
+    stated: Stated | None = None
+    mentions: Callable[[list[Draft], Tree], list[Draft]] | None = None  # replaces those found
 
 
 class Engine:
@@ -45,6 +50,7 @@ class Engine:
         self.settings = settings or Settings()
         known = self.settings.predicates or getattr(scorer, "predicates", frozenset())
         self.discourse = Discourse(self.settings.hypernyms, known)
+        self.bonds = Bonds(self.settings.stated or Stated(), self.discourse)
 
     def feed(self, piece: Document) -> None:
         """Read on. Token numbers in `piece` count from its own start."""
@@ -68,10 +74,14 @@ class Engine:
         discourse = self.discourse
         sentence, first = discourse.sentences[number], len(discourse.mentions)
         paragraph = discourse.paragraph_at(sentence.start)
-        drafts = find_markables(Tree(discourse.tokens, sentence))
+        drafts = find_markables(tree := Tree(discourse.tokens, sentence))
+        if self.settings.mentions:
+            drafts = self.settings.mentions(drafts, tree)
         for count, draft in enumerate(drafts, first):
             draft.number, draft.sentence, draft.paragraph = count, number, paragraph
         speakers.read_sentence(sentence, drafts, discourse)
+        if self.settings.stated:
+            self.bonds.read(discourse.in_sentence(number))
         begun: set[int] = set()
         for mention in discourse.in_sentence(number):
             self._resolve(mention, begun)
@@ -113,7 +123,11 @@ class Engine:
             candidates.offer_antecedents(search, later, self.settings.explain)
             proposals.offer(search, self.settings.propose)
         link = self.decide(search)
-        if pronoun.may_be_polite and link.answers[0].antecedent is None:
+        is_polite = pronoun.may_be_polite and link.answers[0].antecedent is None
+        if pronoun.may_be_polite and self.bonds.concerns(pronoun):
+            stated = self.discourse.entity_of(self._as_stated(pronoun, link).chosen.antecedent)
+            is_polite = not stated.likely.agrees(pronoun.likely) if stated else is_polite
+        if is_polite:
             polite = {"kind": "speaker", "lemma": "Sie", "readings": ANY, "likely": ANY}
             self._hold(self.discourse.revise(pronoun, **polite))
         else:
@@ -122,14 +136,17 @@ class Engine:
     def _hold(self, pronoun: Markable) -> None:
         if "speaker" not in self.settings.skip:
             speakers.hold(pronoun, self)
+        elif self.bonds.concerns(pronoun):
+            self.settle(pronoun, None)
 
     def decide(self, search: Search, family: Family | None = None) -> Link:
         """Ask the scorer. Nothing changes until the answer is settled."""
         mention, explain = search.mention, self.settings.explain
+        if family is None and self.bonds.concerns(mention):
+            search.keep(partial(self.bonds.allows, mention), "is stated to be another entity")
         rejected = search.rejected if explain else ()
         if not search.options:
-            certain = Answer(None, 1.0)
-            return Link(mention, certain, (certain,), rejected)
+            return unlinked(mention, rejected)
         scored = self.scorer(search.question(family))
         antecedents = [*(option.mention for option in search.options), None]
         order = sorted(range(len(antecedents)), key=scored.__getitem__, reverse=True)
@@ -147,9 +164,16 @@ class Engine:
     def settle(self, mention: Markable, link: Link | None) -> Entity:
         """Add the mention to its antecedent's entity, or to the buffer as a new one."""
         discourse = self.discourse
+        if is_stated := self.bonds.concerns(mention):
+            stated = self._as_stated(mention, link)
+            link = stated if link or stated.chosen.antecedent else None
         antecedent = link.chosen.antecedent if link else None
         known = None if self.settings.pairwise else discourse.entity_of(antecedent)
+        if is_stated and known and not known.readings.agrees(mention.likely):
+            discourse.edit(known).readings |= mention.likely  # its gender was a wrong guess
         entity = discourse.add(mention, known)
+        if is_stated:
+            self.bonds.bind(mention, entity)
         is_voice = mention.kind in ("speaker", "reflexive")
         if link:
             discourse.links.append(link)
@@ -163,3 +187,11 @@ class Engine:
             if (turn := discourse.turn_of(mention)) and mention.function != "Address":
                 turn.named.add(entity.number)
         return entity
+
+    def _as_stated(self, mention: Markable, link: Link | None) -> Link:
+        """The link that the cast and the pins demand, or this one if they allow it."""
+        if forced := self.bonds.forced(mention):
+            return forced
+        if link and self.bonds.allows(mention, self.discourse.entity_of(link.chosen.antecedent)):
+            return link
+        return unlinked(mention)

@@ -20,3 +20,9 @@ class Link(NamedTuple):
     chosen: Answer
     answers: Sequence[Answer]  # likeliest first
     rejected: Sequence[tuple[Markable, str]] = ()
+
+
+def unlinked(mention: Markable, rejected: Sequence[tuple[Markable, str]] = ()) -> Link:
+    """The decision for a mention that has no candidate."""
+    certain = Answer(None, 1.0)
+    return Link(mention, certain, (certain,), rejected)

@@ -8,7 +8,6 @@ from mlncoref.document import NOMINAL_KINDS, Document
 from mlncoref.german.pronouns import ABSTRACT
 from mlncoref.incremental import naming
 from mlncoref.incremental.attribution import attributions
-from mlncoref.incremental.discourse import Discourse
 from mlncoref.incremental.engine import Engine, Settings
 from mlncoref.incremental.links import Link
 from mlncoref.incremental.question import Scorer
@@ -19,17 +18,20 @@ from mlncoref.results import Candidate, Chain, Decision, Entity, Mention, Reject
 def resolve(document: Document, scorer: Scorer, settings: Settings | None = None) -> Result:
     """Resolve a whole document that is parsed in the TIGER scheme."""
     engine = Engine(scorer, settings)
+    engine.bonds.pin(document)
     engine.feed(document)
-    outcome = Outcome(engine.discourse)
+    engine.bonds.warn_of_unmatched(document.key)
+    outcome = Outcome(engine)
     outcome.add_text(document.text, 0)
-    return outcome.result(document, engine.settings.singletons)
+    return outcome.result(document)
 
 
 class Outcome:
     """Makes one `Mention` for each markable that a result shows."""
 
-    def __init__(self, discourse: Discourse) -> None:
-        self._discourse, self._tokens = discourse, discourse.tokens
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine
+        self._discourse, self._tokens = engine.discourse, engine.discourse.tokens
         self._mentions: dict[Markable, Mention] = {}
         self._texts: list[str] = []
         self._starts: list[int] = []
@@ -39,10 +41,10 @@ class Outcome:
         self._texts.append(text)
         self._starts.append(start)
 
-    def result(self, document: Document, singletons: bool = False) -> Result:
+    def result(self, document: Document) -> Result:
         discourse = self._discourse
         groups = _partition(discourse.links)
-        if singletons:
+        if self._engine.settings.singletons:
             linked = {mention.number for group in groups for mention in group}
             groups += ([m] for m in discourse.mentions if m.number not in linked and _refers(m))
         for group in groups:
@@ -74,6 +76,10 @@ class Outcome:
 
     def _entity(self, group: list[Markable], chain_of: dict[int, int]) -> Entity:
         entity = naming.describe(group, self._discourse)
+        if self._engine.settings.stated and (role := self._engine.bonds.role(group)):
+            aliases = dict.fromkeys((*role.aliases, entity.name, *entity.aliases))
+            others = tuple(alias for alias in aliases if alias and alias != role.name)
+            entity = replace(entity, name=role.name, aliases=others)
         if members := naming.members(group, self._discourse):
             chains = dict.fromkeys(chain_of[m.number] for m in members if m.number in chain_of)
             mentions = tuple(map(self._mention, members))

@@ -1,7 +1,7 @@
 """What the engine asks a scorer."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, Protocol, TypeVar
 
 from mlncoref.document import Kind
@@ -76,6 +76,15 @@ class Search:
     ) -> None:
         latest = self.discourse.mentions[mention.number]  # it may have been revised
         self.options.append(Option(entity, latest, len(self.options), relation, reading))
+
+    def keep(self, allows: Callable[[Entity], bool], objection: str) -> None:
+        """Reject the options that are not allowed."""
+        options, self.options = self.options, []
+        for option in options:
+            if allows(option.entity):
+                self.options.append(replace(option, rank=len(self.options)))
+            else:
+                self.rejected.append((option.mention, objection))
 
     def question(self, family: Family | None = None) -> Question:
         mention, options = self.mention, tuple(self.options)

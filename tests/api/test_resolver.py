@@ -2,6 +2,7 @@ import inspect
 import pickle
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from support import ROOT, run
@@ -97,3 +98,16 @@ def test_help_imports_nothing_heavy():
     imported = {line.split("|")[-1].strip().split(".")[0] for line in done.stderr.splitlines()}
     assert "resolve" in done.stdout and "click" in imported
     assert imported.isdisjoint({"spacy", "pracmln", "numpy", "scipy", "onnxruntime", "torch"})
+
+
+def test_threads_share_a_resolver(fast):
+    names = ["Lotse", "Koch", "Maler", "Wirt", "Pfarrer", "Lehrer"]
+    texts = [f"Der {name} traf Anna. „Ich friere“, sagte er. Sie lachte. " * 4 for name in names]
+    fresh, interval = mlncoref.load("de-fast"), sys.getswitchinterval()
+    sys.setswitchinterval(1e-5)
+    try:
+        with ThreadPoolExecutor(len(texts)) as pool:
+            results = list(pool.map(fresh.resolve, texts))
+    finally:
+        sys.setswitchinterval(interval)
+    assert results == [fast.resolve(text) for text in texts]

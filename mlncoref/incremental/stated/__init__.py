@@ -1,0 +1,1 @@
+"""What the user states: a cast of entities, and pins that tie or part two mentions."""
