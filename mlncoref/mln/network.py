@@ -22,6 +22,7 @@ class Weight(NamedTuple):
     value: float
     support: int = 0  # training instances in which the formula fired for some candidate
     error: float | None = None  # standard error
+    chosen: int | None = None  # of the support, where it fired for the right answer
 
 
 Table = Mapping[Key, Weight]
@@ -100,8 +101,8 @@ class Network:
         tables = dict(self.tables)
         for template in filter(keep, self.formulas.templates):
             tables[template.name] = {
-                key: Weight(value * factor, support, error and error * abs(factor))
-                for key, (value, support, error) in tables[template.name].items()
+                key: Weight(value * factor, support, error and error * abs(factor), chosen)
+                for key, (value, support, error, chosen) in tables[template.name].items()
             }
         return Network(self.formulas, tables)
 

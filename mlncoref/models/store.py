@@ -22,7 +22,8 @@ FORMAT = 2  # the newest. A model that needs nothing of it is written in format 
 KIND = "mlncoref model"
 SHIPPED = ("de", "de-fast")
 FILES = MANIFEST, FORMULAS, WEIGHTS = "model.json", "formulas.mln", "weights.tsv"
-ADAPTER = "encoder.safetensors"
+ADAPTER, STATISTICS = "encoder.safetensors", "statistics.npz"
+_BINARY = {"adapter": ADAPTER, "statistics": STATISTICS}  # fields that are files, if not None
 
 _FIELDS = {"name": str, "corpora": list, "parser": str, "annotation": str, "settings": dict}
 _RESTORE = "Copy the model again, or train it anew."
@@ -39,10 +40,11 @@ class Model:
     annotation: str = "spacy"
     settings: dict[str, Any] = field(default_factory=dict)
     adapter: bytes | None = field(default=None, repr=False)  # the tuned part of the encoder
+    statistics: bytes | None = field(default=None, repr=False)  # never changes a result
 
     @property
     def record(self) -> dict[str, Any]:
-        """Everything but the network and the adapter."""
+        """Everything but the network and the binary files."""
         return {name: getattr(self, name) for name in _FIELDS}
 
     @cached_property
@@ -83,18 +85,20 @@ def save_model(model: Model, folder: Path | str) -> None:
         FORMULAS: _encoded(model.network.formulas.text),
         WEIGHTS: _encoded(write_table(model.network)),
     }
-    if model.adapter is not None:
-        files[ADAPTER] = model.adapter
+    binary = {name: file for name, file in _BINARY.items() if getattr(model, name) is not None}
+    files |= {file: getattr(model, name) for name, file in binary.items()}
+    is_counted = any(
+        w.chosen is not None for t in model.network.tables.values() for w in t.values()
+    )
     manifest = {
         "kind": KIND,
-        "format": 1 if model.adapter is None else FORMAT,
+        "format": FORMAT if binary or is_counted else 1,
         "written_by": f"mlncoref {__version__}",
         **model.record,
         "weights": model.network.size,
+        **binary,
         "checksums": {name: _checksum(content) for name, content in files.items()},
     }
-    if model.adapter is not None:
-        manifest["adapter"] = ADAPTER
     files[MANIFEST] = _encoded(json.dumps(manifest, indent=2, ensure_ascii=False) + "\n")
     with atomic_folder(folder) as draft:
         if folder.is_dir():
@@ -102,7 +106,9 @@ def save_model(model: Model, folder: Path | str) -> None:
                 folder,
                 draft,
                 symlinks=True,
-                ignore=lambda parent, _: [*files, ADAPTER] if Path(parent) == folder else [],
+                ignore=lambda parent, _: (
+                    [*files, *_BINARY.values()] if Path(parent) == folder else []
+                ),
                 dirs_exist_ok=True,
             )
         for name, content in files.items():
@@ -168,9 +174,10 @@ def load_model(name_or_path: str | os.PathLike[str]) -> Model:
     _verify(folder / WEIGHTS, texts[WEIGHTS], checksums)
     record = {name: manifest[name] for name in _FIELDS}
     record["corpora"] = tuple(record["corpora"])
-    if manifest.get("adapter"):
-        record["adapter"] = _bytes(folder / ADAPTER)
-        _verify(folder / ADAPTER, record["adapter"], checksums)
+    for name, file in _BINARY.items():
+        if manifest.get(name):
+            record[name] = _bytes(folder / file)
+            _verify(folder / file, record[name], checksums)
     return Model(network=network, **record)
 
 

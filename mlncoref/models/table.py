@@ -16,7 +16,7 @@ _ESCAPED = re.compile(r"\\u([0-9a-f]{4})")
 def write_table(network: Network) -> str:
     lines = [HEADER]
     for name, table in network.tables.items():
-        for key, (value, support, error) in sorted(table.items()):
+        for key, (value, support, error, *_) in sorted(table.items()):
             cells = [name, repr(value), "" if error is None else repr(error), str(support)]
             cells += [_UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", each) for each in key]
             lines.append("\t".join(cells))

@@ -32,7 +32,7 @@ def coin(heads, tails):
 
 
 def test_one_weight_is_the_log_odds_with_its_textbook_error():
-    value, support, error = learn(ANIMATE, coin(30, 10), prior_stdev=1e4).tables["animate"][()]
+    value, support, error, _ = learn(ANIMATE, coin(30, 10), prior_stdev=1e4).tables["animate"][()]
     assert value == pytest.approx(math.log(3), abs=1e-6)
     assert support == 40
     assert error == pytest.approx(math.sqrt(1 / 30 + 1 / 10), rel=1e-3)

@@ -81,6 +81,14 @@ def test_an_adapter_is_stored_checked_and_not_left_behind(model, folder):
     assert content(folder) == plain
 
 
+def test_statistics_are_stored_and_leave_the_digest_alone(model, folder):
+    studied = replace(model, statistics=b"\x00")
+    save_model(studied, folder)
+    assert load_model(folder) == studied and studied.digest == model.digest
+    save_model(model, folder)
+    assert sorted(content(folder)) == sorted(FILES)
+
+
 @given(st.lists(st.text(st.characters()), max_size=4), st.floats(-1e6, 1e6))
 def test_any_value_and_weight_survive_the_table(words, value):
     formulas = toy.formulas("0 word(?c, +?w) ^ anaphoric(?p, ?c)")
