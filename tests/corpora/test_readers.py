@@ -239,7 +239,8 @@ def test_a_span_in_two_chains_is_first_in_the_one_that_opens_first():
 
 
 def test_droc_speakers():
-    assert one(text_of("tei/story.xml")).speakers == ("",) * 6 + ("cr1",) * 3
+    document = one(text_of("tei/story.xml"))
+    assert (document.speakers, document.quotations) == ((), ((6, 9, 0, None, True),))
 
 
 def test_inline_marks_a_pronoun_without_one_antecedent():

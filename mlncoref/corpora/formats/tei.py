@@ -1,13 +1,14 @@
-"""DROC's TEI: `w` for words, `persName` for mentions and `join` for sentences."""
+"""DROC's TEI: `w` for words, `persName` for mentions, `join` for sentences, and `quote`."""
 
 import unicodedata
 from collections.abc import Iterator
+from dataclasses import replace
 
 from mlncoref.corpora.formats import safexml
 from mlncoref.corpora.formats.builder import Builder, Components
 from mlncoref.corpora.formats.safexml import Element, descendants, identifier
 from mlncoref.corpora.sources import Source
-from mlncoref.document import KINDS, Coverage, Document
+from mlncoref.document import KINDS, Coverage, Document, Quotation
 
 # A pronoun in no chain mostly refers to a thing, so none of them is a negative example.
 COVERAGE = Coverage(complete=frozenset(), partial=frozenset(KINDS), people_only=True)
@@ -41,12 +42,17 @@ def read(source: Source) -> Iterator[Document]:
         if tokens := inside(name):
             entity = entities.group(name.get("prev", "").lstrip("#") or identifier(name))
             builder.mention(entity, tokens[0], tokens[-1] + 1)
-    builder.speakers = [""] * len(words)
+    document = builder.build(coverage=COVERAGE)
+    by_span = {span: n for n, chain in enumerate(document.chains or ()) for span in chain}
+    number = {entity: by_span[min(spans.values())] for entity, spans in builder.chains.items()}
+    quotations = []
     for quote in descendants(root, "quote"):
         who = next((sp.get("who", "") for sp in quote if safexml.name(sp) == "sp"), "").lstrip("#")
-        for i in inside(quote) if who in entities else ():
-            builder.speakers[i] = str(entities.group(who))
-    yield builder.build(coverage=COVERAGE)
+        if tokens := inside(quote):
+            speaker = number.get(entities.group(who))
+            is_speech = quote.get("type") not in ("name", "other")
+            quotations.append(Quotation(tokens[0], tokens[-1] + 1, speaker, None, is_speech))
+    yield replace(document, quotations=tuple(quotations))
 
 
 def _starts(root: Element, words: list[Element], unit: str) -> set[int]:
