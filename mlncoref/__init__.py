@@ -33,16 +33,21 @@ from mlncoref.results import (
 from mlncoref.version import __version__
 
 if TYPE_CHECKING:
+    from mlncoref.api.corpus import Corpus
+    from mlncoref.api.evaluate import Evaluation, evaluate
     from mlncoref.api.pipeline import load_pipeline
     from mlncoref.api.resolver import Resolver, load
     from mlncoref.api.stream import Stream
     from mlncoref.api.text import resolved_text
+    from mlncoref.api.train import Training, train
 
 __all__ = [
     "Candidate",
     "Chain",
+    "Corpus",
     "Decision",
     "Entity",
+    "Evaluation",
     "FormulaError",
     "InputError",
     "Mention",
@@ -57,14 +62,22 @@ __all__ = [
     "Result",
     "Speech",
     "Stream",
+    "Training",
     "UsageError",
     "__version__",
+    "evaluate",
     "load",
     "load_pipeline",
     "resolved_text",
+    "train",
 ]
 
 _LAZY = {
+    "Corpus": "corpus",
+    "Training": "train",
+    "train": "train",
+    "Evaluation": "evaluate",
+    "evaluate": "evaluate",
     "Resolver": "resolver",
     "load": "resolver",
     "Stream": "stream",

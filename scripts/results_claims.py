@@ -6,8 +6,8 @@ from mlncoref.eval.matching.words import RELATIVE
 from mlncoref.eval.metrics.resampling import Difference
 from mlncoref.eval.report.published import ANIMACY_WEIGHTS, NAME_TYPE_WEIGHTS
 from mlncoref.eval.report.scores import POOLED, Figures
-from mlncoref.eval.report.tables import NOTHING, Table
 from mlncoref.mln.network import Weight
+from mlncoref.render.tabulation import NOTHING, Table
 
 YES, NO, OPEN, UNTESTED = "yes", "no", "not shown", "not annotated"
 ENOUGH = 0.05  # a gain on relatives below this leaves "most recent" good enough

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from mlncoref.eval.metrics import calibration
 from mlncoref.eval.report.scores import POOLED, Figures
-from mlncoref.eval.report.tables import NOTHING, Table, percent
+from mlncoref.render.tabulation import NOTHING, Table, percent
 
 Systems = Mapping[str, Figures]
 

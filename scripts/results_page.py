@@ -10,8 +10,8 @@ from results_runs import MODELS, PARTS, TEMPLATES
 from mlncoref.eval.metrics import calibration
 from mlncoref.eval.report import evaluation as report
 from mlncoref.eval.report.scores import Figures
-from mlncoref.eval.report.tables import Table, as_markdown, markdown_text
 from mlncoref.mln.network import Weight
+from mlncoref.render.tabulation import Table, as_markdown, markdown_text
 
 Stored = Mapping[str, Figures]
 

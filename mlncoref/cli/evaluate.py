@@ -1,12 +1,18 @@
 """`mlncoref evaluate`: a model and the baselines on a corpus."""
 
+from dataclasses import fields
+from pathlib import Path
 from typing import Any
 
 import click
 
+import mlncoref
+from mlncoref.cli.learning import learning_options
 from mlncoref.cli.options import Settings, resolver_options
 from mlncoref.cli.reporting import chosen_style, refuse_overwriting, report_options, write
-from mlncoref.eval.matching import alignment, words
+from mlncoref.dialects import Dialect
+from mlncoref.document import KINDS
+from mlncoref.eval.matching import words
 
 
 @click.command()
@@ -14,7 +20,7 @@ from mlncoref.eval.matching import alignment, words
     "--corpus",
     metavar="NAME",
     required=True,
-    help="tuebadz, semeval2010, droc, gerdracor, parcorfull, pcc, modern, a format (conll, "
+    help="tuebadz, semeval2010, droc, gerdracor, parcorfull, pcc, modern, real, a format (conll, "
     "conllu, jsonl, webanno) or a path.",
 )
 @click.option("--path", help="The corpus's file, folder or archive. Default: under $MLNCOREF_DATA.")
@@ -24,16 +30,11 @@ from mlncoref.eval.matching import alignment, words
     help="Default: test for TüBa-D/Z and SemEval, all for your own files, otherwise dev.",
 )
 @click.option(
-    "--annotation",
-    type=click.Choice(["spacy", "gold"]),
-    help="Resolve on spaCy's parse, or on the corpus's own. Default: what the model learned on.",
-)
-@click.option(
-    "--columns",
-    type=click.Choice(["gold", "predicted"]),
-    default="gold",
-    show_default=True,
-    help="Which columns of SemEval-2010 files are the corpus's own annotation.",
+    "--unannotated",
+    type=click.Choice(KINDS),
+    metavar="KIND",
+    multiple=True,
+    help="A kind of mention that the corpus does not annotate, such as relative. May repeat.",
 )
 @resolver_options
 @click.option(
@@ -48,13 +49,7 @@ from mlncoref.eval.matching import alignment, words
     metavar="N",
     help="Cross-validate the formulas (default: german) within the split.",
 )
-@click.option(
-    "--passes",
-    type=click.IntRange(1, 10),
-    default=2,
-    show_default=True,
-    help="Passes of training, as in `mlncoref train`.",
-)
+@learning_options
 @click.option(
     "--baseline",
     "baselines",
@@ -87,7 +82,7 @@ from mlncoref.eval.matching import alignment, words
     "Default: the first five.",
 )
 @report_options
-def command(settings: Settings, **given: Any) -> None:
+def command(settings: Settings, dialect: Dialect | None, output: Path | None, **given: Any) -> None:
     """Measure a model and the baselines on a corpus, in the tables of Tuggener's talk.
 
     \b
@@ -96,30 +91,17 @@ def command(settings: Settings, **given: Any) -> None:
     mlncoref evaluate --corpus pcc --formulas tuggener --folds 10 --format latex
     mlncoref evaluate --corpus droc --model models/new --against models/old
     """
-    style = chosen_style(given["style"], given["as_json"])
-    if settings.model and (given["formulas"] or given["folds"] or given["ablate"]):
-        raise click.UsageError(
-            "--formulas, --folds and --ablate train models of their own. Leave out --model."
-        )
+    style = chosen_style(output, given.pop("style"), given.pop("as_json"))
     inputs = [given["corpus"], given["path"], *given["formulas"], *settings.knowledge]
-    refuse_overwriting(given["output"], inputs)
-    from mlncoref.cli.contest import Contest
-    from mlncoref.eval.experiments import findings as study
-    from mlncoref.eval.experiments import runs as experiment
-    from mlncoref.eval.report import evaluation as report
-    from mlncoref.eval.report import signature
-
-    contest = Contest(settings, given)
-    figures: dict[str, Any] = {
-        "corpus": contest.corpus.name,
-        "split": contest.split,
-        "methods": contest.methods(),
-    }
-    scoring = alignment.Settings(given["match"], given["singletons"], frozenset(settings.skip))
-    found = experiment.run(contest.folds, contest.model, contest.rivals(), scoring)
-    fields = signature.fields(found.documents, scoring, **contest.signature())
-    figures |= study.figures(found) | contest.gain_ratios() | study.published(contest.corpus.name)
-    lemmas = given["lemmas"] or words.TALK_LEMMAS
-    figures["errors"] = study.errors(found.cases, given["errors"], lemmas)
-    figures |= {"signature": signature.line(fields), "settings": fields}
-    write(figures, report.tables(figures), [figures["signature"]], style, given["output"])
+    refuse_overwriting(output, inputs)
+    wanted = set(given.pop("baselines"))
+    if "none" in wanted and len(wanted) > 1:
+        raise click.UsageError("--baseline none stands alone. Leave it out, or the others.")
+    described = {name: given.pop(name) for name in ("path", "split", "unannotated", "columns")}
+    found = mlncoref.evaluate(
+        mlncoref.Corpus(given.pop("corpus"), **described),
+        baselines=wanted - {"none"} if wanted else None,
+        **{field.name: getattr(settings, field.name) for field in fields(settings)},
+        **given,
+    )
+    write(found.written(style, dialect), output)

@@ -1,57 +1,54 @@
-"""How `score` and `evaluate` hand over their figures."""
+"""How `score`, `evaluate` and `weights` hand over their figures."""
 
-import json
 import os
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
 
 import click
 
-from mlncoref.files import write_text
+from mlncoref.cli.options import dialect_option
+from mlncoref.files import atomic_file
+from mlncoref.render.endings import REPORTS, style_of
 
-if TYPE_CHECKING:
-    from mlncoref.eval.report.tables import Table
+_Command = Callable[..., None]
 
-FORMAT_VERSION = 1
 
-_OPTIONS = (
-    click.option(
+def output_options(endings: Mapping[str, str]) -> Callable[[_Command], _Command]:
+    """Add `style`, `dialect` and `output`."""
+    style = click.option(
+        "--format",
+        "style",
+        type=click.Choice(list(endings.values())),
+        help="Default: what the ending of -o says, or else table.",
+    )
+    output = click.option(
+        "-o",
+        "--output",
+        type=click.Path(dir_okay=False, readable=False, allow_dash=True, path_type=Path),
+        help=f"Write to this file instead of stdout: {', '.join(endings)}.",
+    )
+    return lambda command: style(dialect_option(output(command)))
+
+
+def report_options(command: _Command) -> _Command:
+    """Add `match`, `singletons`, `as_json` and the options of the output."""
+    match = click.option(
         "--match",
         type=click.Choice(["head", "partial", "exact"]),
         default="head",
         show_default=True,
         help="Mentions match by their head, by lying inside the key's and holding its head, "
         "or by all their words.",
-    ),
-    click.option("--singletons", is_flag=True, help="Count entities with one mention too."),
-    click.option(
-        "--format",
-        "style",
-        type=click.Choice(["table", "json", "markdown", "latex"]),
-        help="Default: table.",
-    ),
-    click.option("--json", "as_json", is_flag=True, help="The same as --format json."),
-    click.option(
-        "-o",
-        "--output",
-        type=click.Path(dir_okay=False, readable=False, allow_dash=True, path_type=Path),
-        help="Write to this file instead of stdout.",
-    ),
-)
+    )
+    single = click.option("--singletons", is_flag=True, help="Count entities with one mention too.")
+    as_json = click.option("--json", "as_json", is_flag=True, help="The same as --format json.")
+    return match(single(as_json(output_options(REPORTS)(command))))
 
 
-def report_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Add `match`, `singletons`, `style`, `as_json` and `output`."""
-    for option in reversed(_OPTIONS):
-        command = option(command)
-    return command
-
-
-def chosen_style(style: str | None, as_json: bool) -> str:
+def chosen_style(output: Path | None, style: str | None, as_json: bool) -> str:
     if as_json and style not in (None, "json"):
         raise click.UsageError(f"--json and --format {style} disagree. Give one of them.")
-    return "json" if as_json else style or "table"
+    return style_of(output, "json" if as_json else style, REPORTS)
 
 
 def refuse_overwriting(output: Path | None, inputs: Iterable[Path | str | None]) -> None:
@@ -59,20 +56,9 @@ def refuse_overwriting(output: Path | None, inputs: Iterable[Path | str | None])
         raise click.UsageError(f"{output} is also an input. Choose another file for -o.")
 
 
-def write(
-    figures: Mapping[str, Any],
-    tables: Iterable["Table"],
-    signatures: Iterable[str],
-    style: str,
-    output: Path | None,
-) -> None:
-    from mlncoref.eval.report.tables import render
-
-    if style == "json":
-        text = json.dumps({"format_version": FORMAT_VERSION, **figures}, indent=1) + "\n"
-    else:
-        text = render(tables, signatures, style)
+def write(content: bytes, output: Path | None) -> None:
     if output is None or str(output) == "-":
-        click.echo(text, nl=False)
+        click.echo(content.decode(), nl=False)
     else:
-        write_text(output, text)
+        with atomic_file(output) as stream:
+            stream.write(content)

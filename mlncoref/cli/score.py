@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from mlncoref.cli.reporting import chosen_style, refuse_overwriting, report_options, write
+from mlncoref.dialects import Dialect
 from mlncoref.document import KINDS, Kind
 from mlncoref.eval.matching.alignment import Match, Settings, align
 
@@ -41,6 +42,7 @@ def command(
     singletons: bool,
     style: str | None,
     as_json: bool,
+    dialect: Dialect | None,
     output: Path | None,
 ) -> None:
     """Score RESPONSE against KEY: MUC, B³, CEAF, BLANC, LEA, CoNLL, ARCS and success.
@@ -53,12 +55,13 @@ def command(
     Each may be a file, folder or archive in any corpus format that mlncoref reads. The defaults
     are the CorefUD scorer's; --match exact --singletons gives the CoNLL-2012 reference scorer's.
     """
-    style = chosen_style(style, as_json)
+    style = chosen_style(output, style, as_json)
     refuse_overwriting(output, [key, response, against])
     from mlncoref.corpora.formats.registry import read
     from mlncoref.eval.matching import pairing
     from mlncoref.eval.metrics import tally
     from mlncoref.eval.report import scores, signature
+    from mlncoref.eval.report.results import Evaluation
 
     settings = Settings(match, singletons, frozenset(skip))
     wanted, more = list(read(key)), {}
@@ -83,4 +86,6 @@ def command(
     if against:
         figures["difference"] = scores.differences(counted, tallies(against))
         tables.append(scores.difference_table(figures["difference"], str(response), str(against)))
-    write(figures, (table for table in tables if table.rows), [figures["signature"]], style, output)
+    write(
+        Evaluation(figures, [each for each in tables if each.rows]).written(style, dialect), output
+    )

@@ -1,29 +1,29 @@
 """`mlncoref train`."""
 
 import shlex
-import warnings
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from mlncoref import progress
-from mlncoref.errors import MlncorefWarning, UsageError
+import mlncoref
+from mlncoref.cli.learning import learning_options
+from mlncoref.errors import UsageError
 
 if TYPE_CHECKING:
-    from mlncoref.api.resolver import Resolver
-    from mlncoref.training.data import Part
+    from mlncoref.api.corpus import Corpus
 
 
 @click.command()
 @click.option(
     "--corpus",
-    "corpora",
+    "names",
     metavar="NAME",
     multiple=True,
     required=True,
-    help="tuebadz, semeval2010, droc, gerdracor, parcorfull, modern, a format (conll, conllu, "
-    "jsonl, webanno) or a path. May repeat.",
+    help="tuebadz, semeval2010, droc, gerdracor, parcorfull, pcc, modern, real, a format (conll, "
+    "conllu, jsonl, webanno) or a path. May repeat.",
 )
 @click.option(
     "--path",
@@ -31,6 +31,19 @@ if TYPE_CHECKING:
     multiple=True,
     help="The corpus's file, folder or archive. With several corpora, one for each, or NAME=PATH. "
     "Default: under $MLNCOREF_DATA.",
+)
+@click.option(
+    "--split",
+    "splits",
+    metavar="[NAME=]SPLIT",
+    multiple=True,
+    help="train (the default), dev, test or all. With --from, your own files default to all.",
+)
+@click.option(
+    "--unannotated",
+    metavar="[NAME=]KIND",
+    multiple=True,
+    help="A kind of mention that the corpus does not annotate, such as relative. May repeat.",
 )
 @click.option(
     "--weight",
@@ -43,31 +56,17 @@ if TYPE_CHECKING:
     "--formulas",
     metavar="NAME|FILE",
     multiple=True,
-    default=["german"],
-    show_default=True,
-    help="tuggener, german, context, or a .mln file. May repeat, to join several.",
+    help="tuggener, german (the default), context, tuned, or a .mln file. May repeat, to join "
+    "several.",
 )
-@click.option(
-    "--annotation",
-    type=click.Choice(["spacy", "gold"]),
-    default="spacy",
-    show_default=True,
-    help="Learn on spaCy's parse, as resolving raw text meets it, or on the corpus's own.",
-)
-@click.option(
-    "--columns",
-    type=click.Choice(["gold", "predicted"]),
-    default="gold",
-    show_default=True,
-    help="Which columns of SemEval-2010 files are the corpus's own annotation.",
-)
+@learning_options
 @click.option("--parser", metavar="PIPELINE", help="A German spaCy pipeline, by name or folder.")
 @click.option(
     "--engine",
     type=click.Choice(["compiled", "pracmln"]),
     default="compiled",
     show_default=True,
-    help="Learn with the sparse learner, or with stock pracmln's DCLL (slow).",
+    help="Learn with the compiled engine, or with stock pracmln alone (slow).",
 )
 @click.option(
     "--knowledge",
@@ -76,19 +75,6 @@ if TYPE_CHECKING:
     help="Triplets to learn the weights of knowledge from. May repeat.",
 )
 @click.option("--encoder", metavar="FOLDER", help="A local copy of the encoder, for use offline.")
-@click.option(
-    "--prior-stdev",
-    type=click.FloatRange(0, 1000, min_open=True),
-    metavar="S",
-    help="The standard deviation of the weights' Gaussian prior. Default: 0.3.",
-)
-@click.option(
-    "--passes",
-    type=click.IntRange(1, 10),
-    default=2,
-    show_default=True,
-    help="The first pass goes on from gold answers, each later one from the model's own.",
-)
 @click.option(
     "--temperature",
     type=click.FloatRange(0.1, 10),
@@ -103,6 +89,7 @@ if TYPE_CHECKING:
     metavar="FOLDER",
     help="Also write .mln and .db files for use in pracmln alone.",
 )
+@click.option("--no-scores", is_flag=True, help="Do not score the dev splits afterwards.")
 @click.option(
     "-o",
     "--output",
@@ -110,101 +97,72 @@ if TYPE_CHECKING:
     metavar="MODEL_DIR",
     help="Default: models/NAME. An earlier model there is replaced.",
 )
-def command(**given: Any) -> None:
-    """Learn a model's weights from the train split of one or more corpora.
+def command(export: Path | None, no_scores: bool, output: Path | None, **given: Any) -> None:
+    """Learn a model's weights from one or more corpora.
 
     \b
     mlncoref train --corpus tuebadz --path tuebadz-11.0-exportXML-v2.xml
     mlncoref train --corpus droc --corpus modern --formulas tuggener -o models/mine
+    mlncoref train --corpus pcc --split all --formulas tuggener --study
+    mlncoref train --from de --corpus corrected/ -o models/adapted
     """
-    from mlncoref.api.resolver import Resolver
-    from mlncoref.formulas.files import SETS, load_formulas
-    from mlncoref.knowledge.evidence import Knowledge
-    from mlncoref.mln.network import Network
-    from mlncoref.mln.pracmln.export import export
-    from mlncoref.models.store import Model, check_target, save_model
-    from mlncoref.training import data, trainer
+    from mlncoref.models.store import check_target
 
-    formulas = load_formulas(given["formulas"])
-    requests = data.requests(given["corpora"], given["paths"], given["weights"])
-    name = "+".join(request.title for request in requests)
-    folder = given["output"] or Path("models", name)
+    chosen = corpora(
+        *map(given.pop, ["names", "paths", "weights", "splits", "unannotated", "columns"])
+    )
+    folder = output or Path("models", "+".join(corpus.entry.name for corpus in chosen))
     check_target(folder)
-    if given["engine"] == "pracmln" and any(template.real for template in formulas.templates):
-        raise UsageError(
-            "Stock pracmln cannot learn from real-valued evidence, such as the set context. "
-            "Leave those formulas out, or use the compiled engine."
-        )
-    choices = {
-        "parser": given["parser"],
-        "knowledge": Knowledge.load(given["knowledge"]),
-        "encoder": given["encoder"],
-    }
-    blank = Resolver(Model(name, Network(formulas, {})), **choices)
-    parts = [data.load(r, given["annotation"], given["columns"], blank.parser) for r in requests]
-    recipe = trainer.Recipe(
-        formulas,
-        blank.sources(),
-        given["engine"],
-        given["prior_stdev"] or trainer.PRIOR_STDEV,
-        given["passes"],
-        given["temperature"],
-    )
-    trained = trainer.train(
-        [document for part in parts for document in part.train],
-        recipe,
-        [part.request.weight for part in parts for _ in part.train],
-    )
-    counts = map(len, trained.instances)
-    model = Model(
-        folder.resolve().name if given["output"] else name,
-        trained.network,
-        tuple(part.record(sum(next(counts) for _ in part.train)) for part in parts),
-        blank.parser.label if given["annotation"] == "spacy" else "",
-        given["annotation"],
-        {
-            "pipeline": blank.parser.name,
-            "formulas": [Path(each).name for each in given["formulas"]],
-            "engine": recipe.engine,
-            "prior_stdev": recipe.prior_stdev,
-            "passes": recipe.passes,
-            "temperature": recipe.temperature,
-            "calibration": trained.calibration,
-            "knowledge": [Path(each).name for each in given["knowledge"]],
-        },
-    )
-    save_model(model, folder)
-    if given["export"]:
-        export(model.network, [i for part in trained.instances for i in part], given["export"])
-    own = [each for each in given["formulas"] if each not in SETS]
-    _warn_of_idle(model.network.tables, load_formulas(own).templates if own else ())
-    click.echo(
-        f"Learned {model.network.size:,} weights from "
-        f"{sum(map(len, trained.instances)):,} instances, and wrote {folder}."
-    )
-    _show_dev_scores(Resolver(model, **choices), parts)
+    training = mlncoref.train(chosen, **given)
+    training.save(folder)
+    if export:
+        training.export(export)
+    click.echo(f"Learned {training.summary}, and wrote {folder}.")
+    for table in () if no_scores else training.dev_scores():
+        click.echo(f"\n{table}")
     shown = f"./{folder}" if str(folder) in ("de", "de-fast") else str(folder)
     click.echo(f"\nSee the weights with: mlncoref weights {shlex.quote(shown)}")
 
 
-def _warn_of_idle(tables: Any, templates: Any) -> None:
-    if idle := [each.name for each in templates if not tables.get(each.name, True)]:
-        warnings.warn(
-            f"No weight was learned for {', '.join(idle)}, which fired too rarely. "
-            "Check the constants against `mlncoref formulas --predicates`, or use more text.",
-            MlncorefWarning,
-            stacklevel=1,
+def corpora(
+    names: Sequence[str],
+    paths: Sequence[str] = (),
+    weights: Sequence[str] = (),
+    splits: Sequence[str] = (),
+    unannotated: Sequence[str] = (),
+    columns: Any = "gold",
+) -> "list[Corpus]":
+    """Pair the values of --corpus with those of the options that describe a corpus."""
+    by_name = dict(
+        pair for path in paths if (pair := path.partition("=")[::2])[0] in names and pair[1]
+    )
+    places: Sequence[str | None] = paths
+    if len(by_name) == len(paths):
+        places = [by_name.get(name) for name in names]
+    elif by_name or len(paths) != len(names):
+        raise UsageError("Give one --path for each --corpus, in order, or write --path NAME=PATH.")
+
+    def of(name: str, option: str, given: Sequence[str]) -> list[Any]:
+        """The values for all corpora, then those for this one."""
+        pairs = sorted((each.rpartition("=")[::2] for each in given), key=lambda x: bool(x[0]))
+        if strange := [owner for owner, _ in pairs if owner not in ("", *names)]:
+            raise UsageError(f"{option}: {strange[0]} is no --corpus. Name {' or '.join(names)}.")
+        return [value for owner, value in pairs if owner in ("", name)]
+
+    def weight(name: str) -> float:
+        try:
+            return float([1, *of(name, "--weight", weights)][-1])
+        except ValueError:
+            raise UsageError(f"--weight takes a corpus and a number above 0: {name}=2.") from None
+
+    return [
+        mlncoref.Corpus(
+            name,
+            path,
+            split=[None, *of(name, "--split", splits)][-1],
+            unannotated=of(name, "--unannotated", unannotated),
+            weight=weight(name),
+            columns=columns,
         )
-
-
-def _show_dev_scores(resolver: "Resolver", parts: "list[Part]") -> None:
-    from mlncoref.eval.metrics.pronouns import summary
-
-    for part in parts:
-        if not part.dev:
-            click.echo(f"\n{part.request.title} has no dev documents to score.")
-            continue
-        documents = progress.track(part.dev, "Scoring")
-        results = [resolver.resolve_document(each, own_parse=True) for each in documents]
-        click.echo(f"\n{part.request.title}, {len(part.dev):,} dev documents:")
-        click.echo(summary(part.dev, results))
+        for name, path in dict.fromkeys(zip(names, places, strict=True))
+    ]

@@ -1,6 +1,8 @@
-"""From instances to weights: one family of questions at a time, each with its prior."""
+"""From instances to weights: the prior of each template, and the stages of one fit."""
 
+import math
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from mlncoref.errors import ModelError
 from mlncoref.formulas.instances import families_of, needs
@@ -9,57 +11,94 @@ from mlncoref.incremental.question import Family
 from mlncoref.mln.instance import Instance
 from mlncoref.mln.language.formula import FormulaSet, Template
 from mlncoref.mln.learning.estimate import learn
-from mlncoref.mln.network import Network, Table, Weight
+from mlncoref.mln.network import Network, Table
 
 PRIOR_STDEV = 0.3
+STUDY_STDEV = 10.0
 _WIDER = 2.0  # for weights that decide whether there is an antecedent at all
-_ATTENTION_STDEV = 0.7
-_STATE_STDEV = 0.2
-_KEPT = 0.4  # beside context evidence, a symbolic weight's prior mean is this share of its own
+_ATTENTION_STDEV, _STATE_STDEV, _TUNED_STDEV = 0.7, 0.2, 3.0
+# Beside new evidence from an encoder, an earlier weight's prior has these shares of its own value
+# and of its usual width.
+_KEPT, _KEPT_WIDTH = 0.4, 0.6
+_ADAPTING_WIDTH = 0.3  # the same, for the weights of a model that is only adapted
 
 
 def family_of(instance: Instance) -> set[Family]:
     return families_of([*instance.pronoun, *instance.candidates])
 
 
-def fit(
-    formulas: FormulaSet,
-    instances: Sequence[Instance],
-    prior_stdev: float = PRIOR_STDEV,
-    engine: str = "compiled",
-    *,
-    errors: bool = False,
-) -> Network:
-    """Learn the symbolic weights, and then the context evidence on top of them."""
-    symbolic = formulas.select(lambda template: not needs(template, "context"))
-    stdevs = {template.name: _stdev(template, prior_stdev) for template in formulas.templates}
-    has_context = len(symbolic.templates) < len(formulas.templates)
-    if not has_context:
-        return learn(formulas, instances, engine=engine, stdevs=stdevs, standard_errors=errors)
-    tables: dict[str, Table] = {}
-    if symbolic.templates:
-        tables |= learn(symbolic, instances, stdevs=stdevs, standard_errors=errors).tables
-    for families in _groups(formulas):
-        own = formulas.select(lambda t, wanted=families: families_of(t.predicates) <= wanted)  # type: ignore[misc]
-        examples = [each for each in instances if family_of(each) <= families]
-        if examples and any(needs(template, "context") for template in own.templates):
-            means = {
-                template.name: {
-                    key: Weight(_KEPT * w.value) for key, w in tables[template.name].items()
-                }
-                for template in own.templates
-                if template.name in tables
+def is_encoded(template: Template) -> bool:
+    return needs(template, "context") or needs(template, "tuned")
+
+
+@dataclass(frozen=True, slots=True)
+class Learner:
+    """How weights follow from instances."""
+
+    prior_stdev: float = PRIOR_STDEV
+    engine: str = "compiled"
+    start: Network | None = None  # its weights are the prior's mean
+    even: bool = False  # every template has the same prior
+
+    def learn(
+        self, formulas: FormulaSet, instances: Sequence[Instance], *, errors: bool = False
+    ) -> Network:
+        """Learn the symbolic weights, and then an encoder's evidence on top of them."""
+        known: dict[str, Table] = {}
+        if self.start:
+            known = {t.name: self.start.tables[t.name] for t in self.inherited(formulas)}
+        elif any(map(is_encoded, formulas.templates)) and not self.even:
+            symbolic = formulas.select(lambda template: not is_encoded(template))
+            if symbolic.templates:
+                known = dict(self.learn(symbolic, instances, errors=errors).tables)
+        if not known:
+            stdevs = {template.name: self.stdev(template) for template in formulas.templates}
+            return learn(
+                formulas, instances, engine=self.engine, stdevs=stdevs, standard_errors=errors
+            )
+        tables = dict(known)
+        for families in _groups(formulas):
+            own = formulas.select(lambda t, wanted=families: families_of(t.predicates) <= wanted)  # type: ignore[misc]
+            examples = [each for each in instances if family_of(each) <= families]
+            is_new = any(is_encoded(t) and t.name not in known for t in own.templates)
+            if not examples or not (is_new or self.start):
+                continue
+            centre = Network(own, known).scaled(_KEPT if is_new else 1)
+            width = _KEPT_WIDTH if is_new else _ADAPTING_WIDTH
+            stdevs = {
+                t.name: self.stdev(t) * (width if t.name in known else 1) for t in own.templates
             }
-            narrower = {
-                name: stdev * (0.6 if name in means else 1) for name, stdev in stdevs.items()
-            }
-            centre = Network(own, means)
-            tables |= learn(
-                own, examples, engine=engine, stdevs=narrower, centre=centre, standard_errors=errors
-            ).tables
-    if not any(tables.values()):
-        raise ModelError("There is nothing to learn from. Use a corpus with annotated pronouns.")
-    return Network(formulas, tables)
+            learned = learn(
+                own,
+                examples,
+                engine=self.engine,
+                stdevs=stdevs,
+                centre=centre,
+                standard_errors=errors,
+            )
+            tables |= _summed(centre, learned) if self.start else learned.tables
+        if not any(tables.values()):
+            raise ModelError(
+                "There is nothing to learn from. Use a corpus with annotated pronouns."
+            )
+        return Network(formulas, tables)
+
+    def inherited(self, formulas: FormulaSet) -> list[Template]:
+        """The templates that `start` has weights for, under the same name and meaning."""
+        start = self.start or Network(FormulaSet(()), {})
+        earlier = {t.name: t.text for t in start.formulas.templates if start.tables[t.name]}
+        return [t for t in formulas.templates if earlier.get(t.name) == t.text]
+
+    def stdev(self, template: Template) -> float:
+        if self.even:
+            return self.prior_stdev
+        if needs(template, "tuned"):
+            return _TUNED_STDEV
+        if needs(template, "context"):
+            return _STATE_STDEV if "own_state" in template.predicates else _ATTENTION_STDEV
+        is_pronoun = families_of(template.predicates) == {"pronoun"}
+        ranks = is_pronoun and NO_ANTECEDENT not in template.predicates
+        return self.prior_stdev if ranks else _WIDER * self.prior_stdev
 
 
 def _groups(formulas: FormulaSet) -> list[set[Family]]:
@@ -69,10 +108,12 @@ def _groups(formulas: FormulaSet) -> list[set[Family]]:
     return [{family} for family in ALL_FAMILIES]
 
 
-def _stdev(template: Template, prior_stdev: float) -> float:
-    if needs(template, "context"):
-        return _STATE_STDEV if "own_state" in template.predicates else _ATTENTION_STDEV
-    ranks = (
-        families_of(template.predicates) == {"pronoun"} and NO_ANTECEDENT not in template.predicates
-    )
-    return prior_stdev if ranks else _WIDER * prior_stdev
+def _summed(earlier: Network, learned: Network) -> dict[str, Table]:
+    """An adapted weight rests on the instances of both trainings, and has the errors of both."""
+    tables = {name: dict(table) for name, table in learned.tables.items()}
+    for name, table in earlier.tables.items():
+        for key, old in table.items():
+            if (new := tables[name][key]) != old:
+                error = old.error and new.error and round(math.hypot(old.error, new.error), 6)
+                tables[name][key] = new._replace(support=old.support + new.support, error=error)
+    return dict(tables)

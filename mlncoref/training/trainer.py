@@ -1,11 +1,13 @@
-"""The stages of training: symbolic weights, context evidence on top, then the user's knowledge."""
+"""The stages of training: passes over the documents, calibration, then the user's knowledge."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import NamedTuple
 
 from mlncoref import progress
 from mlncoref.document import Document
+from mlncoref.errors import UsageError
 from mlncoref.formulas.files import load_formulas
 from mlncoref.formulas.instances import Sources, needs
 from mlncoref.formulas.predicates.knowledge import STATED
@@ -16,11 +18,12 @@ from mlncoref.mln.learning.estimate import learn
 from mlncoref.mln.network import Network, Weight
 from mlncoref.training import calibration
 from mlncoref.training.collect import collect
-from mlncoref.training.priors import PRIOR_STDEV, fit
+from mlncoref.training.priors import PRIOR_STDEV, STUDY_STDEV, Learner
 
 __all__ = ["PRIOR_STDEV", "Recipe", "Trained", "train"]
 
-_GUIDE_TOKENS = 250_000  # a pass before the last reads a sample of about this size at most
+# A pass before the last reads a sample: so many tokens for each template, within these bounds.
+_GUIDE_TOKENS, _FEWEST, _MOST = 2_500, 40_000, 250_000
 _HELD_OUT = 6  # every sixth document measures the calibration
 
 
@@ -30,64 +33,106 @@ class Recipe:
 
     formulas: FormulaSet
     sources: Sources = field(default_factory=dict)
-    engine: str = "compiled"
-    prior_stdev: float = PRIOR_STDEV
+    learner: Learner = field(default_factory=Learner)
     passes: int = 2  # after the first, the engine goes on from the model's own answers
     temperature: float = 1.0
     pairwise: bool = False  # for a mention-pair model
     thorough: bool = True  # with calibration and standard errors
+
+    @classmethod
+    def of(
+        cls,
+        formulas: FormulaSet,
+        sources: Sources,
+        *,
+        study: bool,
+        passes: int | None,
+        prior_stdev: float | None,
+        engine: str,
+        start: Network | None = None,
+        temperature: float = 1.0,
+    ) -> "Recipe":
+        """From a user's choices, where None is the default."""
+        if study and (start or passes not in (None, 1) or temperature != 1):
+            raise UsageError(
+                "--study is one pass from a prior of 0, without calibration. "
+                "Leave out --from, --passes and --temperature."
+            )
+        passes = passes if passes is not None else 1 if study else 2
+        stdev = prior_stdev if prior_stdev is not None else STUDY_STDEV if study else PRIOR_STDEV
+        if not (passes >= 1 and 0 < stdev <= 1000 and 0.1 <= temperature <= 10):
+            raise UsageError(
+                "Give 1 pass or more, a prior's standard deviation above 0 and up to 1000, "
+                "and a temperature from 0.1 to 10."
+            )
+        if engine == "pracmln" and any(template.real for template in formulas.templates):
+            raise UsageError(
+                "Stock pracmln cannot learn from real-valued evidence, such as the set context. "
+                "Leave those formulas out, or use the compiled engine."
+            )
+        if "tuned" in sources:
+            sources["tuned"].remember()
+        learner = Learner(stdev, engine, start, even=study)
+        return cls(formulas, sources, learner, passes, temperature, thorough=not study)
 
 
 class Trained(NamedTuple):
     network: Network
     instances: list[list[Instance]]  # of each document, as they were last learned from
     calibration: dict[str, float]
+    learned: Network  # as it came from those instances, with the formulas of corpus bias
+    guide: Network | None  # whose answers the last pass went on from
 
 
 def train(
     documents: Sequence[Document], recipe: Recipe, weights: Sequence[float] | None = None
 ) -> Trained:
     """Learn from parsed documents with gold chains. `weights` says how much each counts."""
-    run = _Run(documents, weights or [1.0] * len(documents), recipe)
-    formulas = recipe.formulas
+    run = Pass(documents, weights or [1.0] * len(documents), recipe)
+    formulas, learner = recipe.formulas, recipe.learner
     if len({document.coverage.people_only for document in documents}) < 2:
         formulas = formulas.select(lambda template: not needs(template, "corpus"))
     general = formulas.select(lambda template: not needs(template, "knowledge"))
 
     guide = None
-    step = 1 + sum(len(document.tokens) for document in documents) // _GUIDE_TOKENS
-    sample = _Run(documents[::step], run.weights[::step], recipe)
+    wanted = min(max(_GUIDE_TOKENS * len(general.templates), _FEWEST), _MOST)
+    step = 1 + sum(len(document.tokens) for document in documents) // wanted
+    sample = Pass(documents[::step], run.weights[::step], recipe)
     for _ in range(recipe.passes - 1):
-        guide = fit(general, _joined(sample.collect(general, guide)), recipe.prior_stdev)
+        guide = learner.learn(general, joined(sample.collect(general, guide)))
     instances = run.collect(general, guide)
-    network = fit(
-        general, _joined(instances), recipe.prior_stdev, recipe.engine, errors=recipe.thorough
-    )
+    network = learned = learner.learn(general, joined(instances), errors=recipe.thorough)
     factors = {}
-    held_out = _joined(instances[_HELD_OUT - 1 :: _HELD_OUT])
-    rest = _joined([part for n, part in enumerate(instances, 1) if n % _HELD_OUT])
+    held_out = joined(instances[_HELD_OUT - 1 :: _HELD_OUT])
+    rest = joined([part for n, part in enumerate(instances, 1) if n % _HELD_OUT])
     if recipe.thorough and min(len(held_out), len(rest)) >= calibration.ENOUGH:
-        factors = calibration.factors(fit(general, rest, recipe.prior_stdev), held_out)
+        factors = calibration.factors(learner.learn(general, rest), held_out)
         network = calibration.calibrated(network, factors)
-    network = run.add_knowledge(formulas, network.scaled(1 / recipe.temperature))
+    network = _with_knowledge(run, formulas, network.scaled(1 / recipe.temperature))
     network = network.select(lambda template: not needs(template, "corpus"))
-    return Trained(network, instances, factors)
+    return Trained(network, instances, factors, learned, guide)
 
 
-def _joined(parts: Sequence[list[Instance]]) -> list[Instance]:
-    return [instance for part in parts for instance in part]
+def joined(parts: Sequence[Sequence[Instance]]) -> list[Instance]:
+    return list(chain.from_iterable(parts))
 
 
 @dataclass(frozen=True, slots=True)
-class _Run:
+class Pass:
+    """The engine's way through some documents."""
+
     documents: Sequence[Document]
     weights: Sequence[float]
     recipe: Recipe
 
     def collect(self, formulas: FormulaSet, guide: Network | None) -> list[list[Instance]]:
-        sources = self.recipe.sources
+        sources, stock = self.recipe.sources, None
+        if guide and self.recipe.learner.engine == "pracmln":
+            from mlncoref.mln.pracmln.stock import StockNetwork
+
+            stock = StockNetwork(guide)
         scorers = {
-            only: MlnScorer(guide, {**sources, "corpus": only}) if guide else None
+            only: MlnScorer(guide, {**sources, "corpus": only}, inference=stock) if guide else None
             for only in (False, True)
         }
         return [
@@ -104,24 +149,27 @@ class _Run:
             )
         ]
 
-    def add_knowledge(self, formulas: FormulaSet, network: Network) -> Network:
-        """Add the formulas for a user's knowledge. The others stay right without it."""
-        own = formulas.select(lambda template: needs(template, "knowledge")).templates
-        taken = {template.name for template in formulas.templates}
-        usual = [t for t in load_formulas(["knowledge"]).templates if t.name not in taken]
-        added = FormulaSet((*own, *usual))
-        stated = {
-            template.name: {key: Weight(value) for key, value in STATED[template.name].items()}
-            for template in load_formulas(["knowledge"]).templates
-            if template in added.templates
-        }
-        whole = FormulaSet((*network.formulas.templates, *added.templates))
-        if "knowledge" not in self.recipe.sources:
-            return Network(whole, {**network.tables, **stated})
-        parts = self.collect(whole, network if self.recipe.passes > 1 else None)
-        return learn(
-            whole,
-            _joined(parts),
-            centre=Network(added, stated),
-            frozen=network,
-        )
+
+def _with_knowledge(run: Pass, formulas: FormulaSet, network: Network) -> Network:
+    """Add the formulas for a user's knowledge. The others stay right without it."""
+    recipe, shipped = run.recipe, load_formulas(["knowledge"]).templates
+    own = formulas.select(lambda template: needs(template, "knowledge")).templates
+    taken = {template.name for template in formulas.templates}
+    added = FormulaSet((*own, *(t for t in shipped if t.name not in taken)))
+    stated = {
+        template.name: {key: Weight(value) for key, value in STATED[template.name].items()}
+        for template in shipped
+        if template in added.templates
+    }
+    if start := recipe.learner.start:
+        stated |= {t.name: dict(start.tables[t.name]) for t in recipe.learner.inherited(added)}
+    whole = FormulaSet((*network.formulas.templates, *added.templates))
+    if "knowledge" not in recipe.sources:
+        return Network(whole, {**network.tables, **stated})
+    return learn(
+        whole,
+        joined(run.collect(whole, network if recipe.passes > 1 else None)),
+        engine=recipe.learner.engine,
+        centre=Network(added, stated),
+        frozen=network,
+    )

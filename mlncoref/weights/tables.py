@@ -6,7 +6,8 @@ import textwrap
 from collections.abc import Iterator
 from dataclasses import replace
 
-from mlncoref.eval.report.tables import (
+from mlncoref.mln.network import Weight
+from mlncoref.render.tabulation import (
     NOTHING,
     Table,
     as_latex,
@@ -14,7 +15,6 @@ from mlncoref.eval.report.tables import (
     as_text,
     markdown_text,
 )
-from mlncoref.mln.network import Weight
 from mlncoref.render.view import counted, one_line
 from mlncoref.weights.report import LETTERS, Report
 from mlncoref.weights.sheets import Row, Sheet, is_clear

@@ -7,8 +7,8 @@ from support import ROOT, extra, run
 
 from mlncoref.cli import cli
 from mlncoref.eval.baselines import timbl
-from mlncoref.eval.report import evaluation as report
-from mlncoref.eval.report import tables
+from mlncoref.eval.report import evaluation
+from mlncoref.render import tabulation
 
 SAMPLE = ROOT / "examples" / "tuebadz-sample.xml"
 TUEBA = "--corpus", "tuebadz", "--path", SAMPLE
@@ -55,7 +55,7 @@ def test_the_errors_account_for_the_scores(talk):
 
 @pytest.mark.parametrize("style", ["table", "markdown", "latex"])
 def test_published_figures_are_marked_as_such(talk, style):
-    text = tables.render(report.tables(talk), [talk["signature"]], style)
+    text = tabulation.render(evaluation.tables(talk), [talk["signature"]], style)
     assert re.search(r"MLN \(published\)\W+62\.2\W+75\.4\W+74\.4\W+65\.1\W+79\.5", text)
     assert "Published: not measured here" in text
     assert "formulas:tuggener-" in text

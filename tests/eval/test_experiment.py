@@ -7,10 +7,8 @@ from support import extra
 from mlncoref.corpora.formats.registry import read_bytes
 from mlncoref.document import Coverage, Document
 from mlncoref.errors import UsageError
-from mlncoref.eval.baselines import features, timbl
-from mlncoref.eval.baselines import rules as baselines
-from mlncoref.eval.experiments import findings as study
-from mlncoref.eval.experiments import runs as experiment
+from mlncoref.eval.baselines import features, rules, timbl
+from mlncoref.eval.experiments import findings, runs
 from mlncoref.eval.experiments.runs import Fold, System
 from mlncoref.eval.metrics import calibration, causes
 from mlncoref.incremental.engine import Settings
@@ -32,8 +30,8 @@ def gold():
 
 
 def run(document, scorer, **rivals):
-    system = System(baselines.for_pronouns(scorer, by_rule), Settings())
-    return experiment.run([Fold([], [document])], lambda _: system, rivals)
+    system = System(rules.for_pronouns(scorer, by_rule), Settings())
+    return runs.run([Fold([], [document])], lambda _: system, rivals)
 
 
 def chosen(found):
@@ -44,13 +42,13 @@ MEETING = "[Der Lehrer]1 grüßte den Bäcker. [Er]1 lachte."
 
 
 def test_most_recent_and_salience_differ_on_a_subject(gold):
-    assert chosen(run(gold(MEETING), baselines.most_recent)) == ["den Bäcker"]
-    assert chosen(run(gold(MEETING), baselines.salience)) == ["Der Lehrer"]
+    assert chosen(run(gold(MEETING), rules.most_recent)) == ["den Bäcker"]
+    assert chosen(run(gold(MEETING), rules.salience)) == ["Der Lehrer"]
 
 
 def test_salience_takes_the_nearest_for_a_relative(gold):
     document = gold("Der Lehrer grüßte [den Bäcker]1, [der]1 im Laden stand.")
-    assert chosen(run(document, baselines.salience)) == ["den Bäcker"]
+    assert chosen(run(document, rules.salience)) == ["den Bäcker"]
 
 
 @pytest.mark.parametrize(
@@ -66,22 +64,22 @@ def test_salience_takes_the_nearest_for_a_relative(gold):
     ids=["right", "ranked", "inherited", "filtered", "missed", "spurious"],
 )
 def test_each_cause(gold, text, wanted):
-    assert [case.cause for case in run(gold(text), baselines.most_recent).cases] == wanted
+    assert [case.cause for case in run(gold(text), rules.most_recent).cases] == wanted
 
 
 def test_an_error_is_shown_in_context_with_its_candidates(gold):
-    found = run(gold(MEETING), baselines.most_recent)
+    found = run(gold(MEETING), rules.most_recent)
     assert causes.context(found.cases[0]) == "{Der Lehrer} grüßte <den Bäcker> . [[Er]] lachte ."
-    figures = study.figures(found)
+    figures = findings.figures(found)
     assert figures["candidates"] == {"er": {"count": 1, "resolvable": 1, "mean_candidates": 2}}
     assert figures["causes"]["er"]["ranked"] == 1
-    assert found.answers == [(1.0, False)]
+    assert found.counted[0].answers["all pronouns"] == [(1.0, False)]
 
 
 def test_a_pronoun_outside_the_scheme_is_neither_error_nor_answer(gold):
     document = gold("Der Lehrer schlief. Er lachte.")
-    found = run(replace(document, coverage=Coverage(frozenset({"noun"}))), baselines.most_recent)
-    assert (found.cases, found.answers) == ([], [])
+    found = run(replace(document, coverage=Coverage(frozenset({"noun"}))), rules.most_recent)
+    assert (found.cases, found.counted[0].answers["all pronouns"]) == ([], [])
 
 
 def test_only_the_mention_pair_model_makes_her_a_man(gold):
@@ -90,8 +88,8 @@ def test_only_the_mention_pair_model_makes_her_a_man(gold):
         "Danach flog [Clinton]1 zurück. Er winkte."
     )
     pairs = System(by_rule, Settings(pairwise=True))
-    found = run(document, by_rule, **{experiment.PAIRWISE: lambda *_: pairs})
-    counts = study.figures(found)["consistency"]
+    found = run(document, by_rule, **{runs.PAIRWISE: lambda *_: pairs})
+    counts = findings.figures(found)["consistency"]
     inconsistent = {name: each["inconsistent"] for name, each in counts.items()}
     assert inconsistent == {"mln": 0, "mention-pair": 1, "gold": 0}
 
@@ -99,13 +97,13 @@ def test_only_the_mention_pair_model_makes_her_a_man(gold):
 def test_folds_test_each_document_once_and_keep_an_author_together():
     keys = ["a__1", "a__2", "b__1", "c_Act1", "c_Act2", "d", "e"]
     documents = [Document.from_words(key, [["x"]]) for key in keys]
-    folds = experiment.in_folds(documents, 3)
+    folds = runs.in_folds(documents, 3)
     assert sorted(d.key for fold in folds for d in fold.test) == keys
     for train, test in folds:
         assert len(train) + len(test) == len(keys)
         assert {d.key[0] for d in train}.isdisjoint(d.key[0] for d in test)
     with pytest.raises(UsageError, match="there are 5"):
-        experiment.in_folds(documents, 6)
+        runs.in_folds(documents, 6)
 
 
 def test_gain_ratio_by_hand():

@@ -7,10 +7,11 @@ from support import ROOT, run
 
 import mlncoref
 from mlncoref.cli import cli
+from mlncoref.cli.train import corpora
 from mlncoref.formulas.files import load_formulas
 from mlncoref.mln.instance import Instance
 from mlncoref.mln.network import Network, Weight
-from mlncoref.training import calibration, data
+from mlncoref.training import calibration
 
 SAMPLE = ROOT / "examples" / "tuebadz-sample.xml"
 GOLD = ["--corpus", "tuebadz", "--path", str(SAMPLE), "--annotation", "gold"]
@@ -95,7 +96,7 @@ def test_stock_pracmln_refuses_context_evidence_at_once(tmp_path):
     [([], [None, None]), (["a", "b"], ["a", "b"]), (["modern=b"], [None, "b"])],
 )
 def test_paths_go_with_their_corpora(paths, expected):
-    assert [each.path for each in data.requests(["droc", "modern"], paths, [])] == expected
+    assert [each.path for each in corpora(["droc", "modern"], paths, [])] == expected
 
 
 @pytest.mark.parametrize(
@@ -110,7 +111,7 @@ def test_paths_go_with_their_corpora(paths, expected):
 )
 def test_wrong_requests(names, paths, weights):
     with pytest.raises(mlncoref.UsageError):
-        data.requests(names, paths, weights)
+        corpora(names, paths, weights)
 
 
 def test_calibration_finds_the_temperature():

@@ -5,9 +5,10 @@ from collections.abc import Collection, Sequence
 from itertools import pairwise
 
 from mlncoref.document import Document
+from mlncoref.eval.experiments import headline
 from mlncoref.eval.experiments.runs import MODEL, PAIRWISE, Findings
 from mlncoref.eval.matching import words
-from mlncoref.eval.metrics import calibration, causes, resampling
+from mlncoref.eval.metrics import causes, resampling
 from mlncoref.eval.metrics.causes import Case
 from mlncoref.eval.metrics.consistency import Consistency
 from mlncoref.eval.metrics.tally import MEASURES, Tally, by_mention
@@ -41,10 +42,9 @@ def figures(found: Findings) -> Figures:
         "masculine_less_feminine_and_plural": _by_gender(model),
         "candidates": _candidates(found.cases),
         "causes": _causes(found.cases),
-        "calibration": {
-            "all pronouns": _calibration(found.answers),
-            scores.POOLED: _calibration(found.third_person_answers),
-        },
+        "calibration": headline.reliability(found.counted),
+        "headline": headline.figures(found.counted),
+        "genres": headline.genres(found.counted),
     }
     if PAIRWISE in tallies:
         result["consistency"] = {
@@ -57,12 +57,6 @@ def figures(found: Findings) -> Figures:
 def _system(tallies: Sequence[Tally]) -> Figures:
     conll = scores.figures(MEASURES["conll"], tallies)
     return {"pronouns": scores.pronouns(tallies), "conll": conll}
-
-
-def _calibration(answers: Sequence[calibration.Answer]) -> Figures:
-    filled = calibration.bins(answers)
-    bins = [each._asdict() for each in filled]
-    return {"expected_error": calibration.expected_error(filled), "bins": bins}
 
 
 def _annotated(documents: Sequence[Document]) -> list[str]:

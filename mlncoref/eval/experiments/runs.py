@@ -10,10 +10,10 @@ from typing import NamedTuple
 from mlncoref import progress
 from mlncoref.document import Document
 from mlncoref.errors import UsageError
-from mlncoref.eval.baselines import rules as baselines
+from mlncoref.eval.baselines import rules
+from mlncoref.eval.experiments import headline
 from mlncoref.eval.matching import alignment
-from mlncoref.eval.matching.words import THIRD_PERSON
-from mlncoref.eval.metrics import calibration, causes, consistency, pronouns, tally
+from mlncoref.eval.metrics import causes, consistency, pronouns, tally
 from mlncoref.eval.metrics.resampling import SEED
 from mlncoref.incremental import engine, outcome
 from mlncoref.incremental.question import Scorer
@@ -49,8 +49,7 @@ class Findings:
     documents: list[Document] = field(default_factory=list)
     tallies: dict[str, list[tally.Tally]] = field(default_factory=lambda: defaultdict(list))
     cases: list[causes.Case] = field(default_factory=list)
-    answers: list[calibration.Answer] = field(default_factory=list)
-    third_person_answers: list[calibration.Answer] = field(default_factory=list)
+    counted: list[headline.Counted] = field(default_factory=list)
     chains: dict[str, list[consistency.Consistency]] = field(
         default_factory=lambda: defaultdict(list)
     )
@@ -81,7 +80,7 @@ def in_folds(documents: Sequence[Document], number: int) -> list[Fold]:
 def baseline(learn: Callable[[Sequence[Document]], Scorer]) -> Rival:
     """The model, with another scorer for the third-person pronouns."""
     return lambda model, train: model._replace(
-        scorer=baselines.for_pronouns(learn(train), model.scorer)
+        scorer=rules.for_pronouns(learn(train), model.scorer)
     )
 
 
@@ -105,8 +104,8 @@ def run(
     found = Findings()
     total = sum(len(fold.test) for fold in folds)
     for gold, systems in progress.track(_jobs(folds, recipe, rivals), "Evaluating", total):
-        blind = replace(
-            gold, chains=None, non_referring=frozenset(), unlabelled=frozenset(), speakers=()
+        blind = Document(
+            gold.key, gold.text, gold.tokens, gold.sentences, gold.paragraphs, gold.scheme
         )
         found.documents.append(gold)
         checker = consistency.Checker(blind) if PAIRWISE in rivals else None
@@ -114,11 +113,10 @@ def run(
             result = outcome.resolve(blind, system.scorer, system.settings)
             response = pronouns.response(gold, result)
             aligned = alignment.align(gold, response, settings)
-            found.tallies[name].append(tally.count(aligned))
+            found.tallies[name].append(counts := tally.count(aligned))
             if name == MODEL:
                 found.cases += causes.cases(gold, result, aligned)
-                found.answers += calibration.answers([gold], [result])
-                found.third_person_answers += calibration.answers([gold], [result], THIRD_PERSON)
+                found.counted.append(headline.count(gold, result, aligned, counts, settings))
             if checker and name in (MODEL, PAIRWISE):
                 found.chains[name].append(checker.count(response.chains or ()))
         if checker:

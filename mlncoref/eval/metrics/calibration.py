@@ -22,17 +22,21 @@ class Bin(NamedTuple):
 
 
 def answers(
-    gold: Sequence[Document], results: Sequence[Result], lemmas: Collection[str] = ()
+    gold: Sequence[Document],
+    results: Sequence[Result],
+    lemmas: Collection[str] = (),
+    *,
+    nouns: bool = False,
 ) -> list[Answer]:
-    """The decisions on pronouns that the corpus judges, "no antecedent" included.
+    """The decisions on pronouns, or on nouns, that the corpus judges, "no antecedent" included.
 
-    A pronoun without a candidate is left out: no weight bears on its probability.
+    A mention without a candidate is left out: no weight bears on its probability.
     """
     found = []
     for key, result in zip(map(Gold, gold), results, strict=True):
         for decision in result.decisions:
             wanted = not lemmas or key.markable(decision.mention).lemma in lemmas
-            if decision.mention.is_pronoun and wanted and len(decision.candidates) > 1:
+            if decision.mention.is_pronoun != nouns and wanted and len(decision.candidates) > 1:
                 right = key.is_right(decision)
                 found += [] if right is None else [(decision.probability, right)]
     return found

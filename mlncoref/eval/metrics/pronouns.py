@@ -6,7 +6,8 @@ from dataclasses import replace
 from mlncoref.document import Document, Span, in_order
 from mlncoref.eval.matching.alignment import Settings, align
 from mlncoref.eval.metrics.tally import Tally, count
-from mlncoref.eval.report import scores, tables
+from mlncoref.eval.report import scores
+from mlncoref.render.tabulation import Table
 from mlncoref.results import Result
 
 DEFAULTS = Settings()
@@ -32,8 +33,7 @@ def tallies(
     ]
 
 
-def summary(gold: Sequence[Document], results: Sequence[Result]) -> str:
-    """A small table of success and ARCS for each pronoun, without a final line break."""
+def summary(gold: Sequence[Document], results: Sequence[Result], title: str = "") -> Table:
+    """Success and ARCS for each pronoun."""
     counted = tallies(gold, results, chains=False)
-    table = scores.pronoun_table(scores.pronouns(counted, interval=False), "") if gold else None
-    return tables.as_text(table) if table and table.rows else "There are no anaphoric pronouns."
+    return scores.pronoun_table(scores.pronouns(counted, interval=False), title)

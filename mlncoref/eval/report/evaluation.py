@@ -1,6 +1,6 @@
 """The figures of `mlncoref evaluate` as tables."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from mlncoref.eval.experiments.findings import BASELINES, OTHER, WITHOUT
 from mlncoref.eval.experiments.runs import GOLD, MODEL, PAIRWISE
@@ -8,7 +8,7 @@ from mlncoref.eval.matching.words import RELATIVE
 from mlncoref.eval.metrics import causes
 from mlncoref.eval.report import scores
 from mlncoref.eval.report.scores import POOLED, Figures, arcs_cell, p_cell, success_cell
-from mlncoref.eval.report.tables import NOTHING, Table, percent
+from mlncoref.render.tabulation import NOTHING, Figure, Table, percent
 from mlncoref.render.view import counted
 
 NAMES = {
@@ -30,6 +30,7 @@ def tables(found: Figures) -> list[Table]:
     """All that the figures give, in the order of the talk."""
     made = [
         setting(found),
+        headline({"all": found["headline"], **found["genres"]}),
         *talk(found),
         *experiments(found),
         scores.metric_table(found, "Coreference, MLN"),
@@ -54,6 +55,35 @@ def setting(found: Figures) -> Table:
     )
     title = f"{found['corpus']}, {found['split']}: {size}"
     return Table(title, ["System", "Made from"], rows, note if found["people_only"] else "", 2)
+
+
+def headline(parts: Mapping[str, Figures]) -> Table:
+    """A column for the corpus, and one for each genre. Only the first has intervals."""
+
+    def chains(name: str) -> Callable[[Figures], str]:
+        return lambda x: percent(x[name]["f1"], x[name]["interval"]) if x[name] else NOTHING
+
+    def error(name: str) -> Callable[[Figures], str]:
+        return lambda x: p_cell(x["calibration_error"][name])
+
+    cells: dict[str, Callable[[Figures], str]] = {
+        "Tokens": lambda x: Figure(x["tokens"], ","),
+        f"Anaphors, {POOLED}": lambda x: Figure(x["pronouns"]["success"]["anaphors"], ","),
+        "Their success": lambda x: success_cell(x["pronouns"]["success"]),
+        "Their ARCS F1": lambda x: arcs_cell(x["pronouns"]["arcs"]),
+        "Their calibration error": error(POOLED),
+        "ARCS F1, es": lambda x: arcs_cell(x["es"]["arcs"]),
+        "CoNLL F1": chains("conll"),
+        "Without relatives, reflexives": chains("conll_without_relatives_and_reflexives"),
+        "On annotated mentions": chains("conll_on_annotated"),
+        "Calibration error, nouns": error("nouns"),
+    }
+    rows = []
+    for label, cell in cells.items():
+        first, *rest = map(cell, parts.values())
+        rest = [Figure(x.value, ".1f") if isinstance(x, Figure) and x.interval else x for x in rest]
+        rows += [[label, first, *rest]] * (first != NOTHING)
+    return Table("Headline figures, MLN", ["", *parts], rows)
 
 
 def talk(found: Figures) -> Iterator[Table]:
@@ -135,7 +165,12 @@ def by_gender(found: Figures) -> Table:
 def candidates(found: Figures) -> Table:
     quoted = found.get("published", {})
     rows = [
-        [lemma + mark, str(x["count"]), percent(x["resolvable"]), f"{x['mean_candidates']:.2f}"]
+        [
+            lemma + mark,
+            str(x["count"]),
+            percent(x["resolvable"]),
+            Figure(x["mean_candidates"], ".2f"),
+        ]
         for mark, source in (("", found), (" (published)", quoted))
         for lemma, x in source.get("candidates", {}).items()
         if lemma in found["annotated"]
@@ -149,7 +184,7 @@ def gain_ratios(found: Figures) -> Table:
     by_type = found.get("gain_ratios", {})
     first: dict[str, float] = next(iter(by_type.values()), {})
     rows = [
-        [feature, *(f"{ratios[feature]:.4f}" for ratios in by_type.values())]
+        [feature, *(Figure(ratios[feature], ".4f") for ratios in by_type.values())]
         for feature in sorted(first, key=first.__getitem__, reverse=True)
     ]
     note = f"Over the pairs of pronoun and candidate in {found.get('gain_ratios_of')}."

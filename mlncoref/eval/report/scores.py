@@ -6,7 +6,7 @@ from typing import Any
 from mlncoref.eval.matching.words import TALK_LEMMAS, THIRD_PERSON
 from mlncoref.eval.metrics import arcs, resampling
 from mlncoref.eval.metrics.tally import ANCHOR_PARTS, MEASURES, Measure, Tally, by_mention
-from mlncoref.eval.report.tables import NOTHING, Table, percent
+from mlncoref.render.tabulation import NOTHING, Figure, Table, percent
 
 Figures = dict[str, Any]
 
@@ -45,15 +45,17 @@ def _success(measure: Measure, tallies: Sequence[Tally], *, interval: bool = Fal
     return found | ({"interval": resampling.interval(measure, tallies)} if interval else {})
 
 
-def pronouns(tallies: Sequence[Tally], *, interval: bool = True) -> Figures:
-    """The talk's two measures for its five pronouns, and for the first four together."""
+def of_lemmas(tallies: Sequence[Tally], lemmas: Sequence[str], interval: bool = True) -> Figures:
+    """The talk's two measures."""
     return {
-        name: {
-            "arcs": _arcs(by_mention("inferred", lemmas=lemmas), tallies, interval=interval),
-            "success": _success(by_mention("success", lemmas=lemmas), tallies, interval=interval),
-        }
-        for name, lemmas in COLUMNS.items()
+        "arcs": _arcs(by_mention("inferred", lemmas=lemmas), tallies, interval=interval),
+        "success": _success(by_mention("success", lemmas=lemmas), tallies, interval=interval),
     }
+
+
+def pronouns(tallies: Sequence[Tally], *, interval: bool = True) -> Figures:
+    """For the talk's five pronouns, and for the first four together."""
+    return {name: of_lemmas(tallies, lemmas, interval) for name, lemmas in COLUMNS.items()}
 
 
 def everything(tallies: Sequence[Tally], *, corefud: bool = False) -> Figures:
@@ -144,7 +146,7 @@ def pronoun_table(found: Figures, title: str = "Pronouns") -> Table:
 
 
 def p_cell(p: float | None) -> str:
-    return NOTHING if p is None else f"{p:.3f}"
+    return NOTHING if p is None else Figure(p, ".3f")
 
 
 def difference_table(found: Mapping[str, Figures], first: str, second: str) -> Table:

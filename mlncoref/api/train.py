@@ -1,0 +1,230 @@
+"""`mlncoref.train`: from corpora to a model."""
+
+import os
+import warnings
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from mlncoref import progress
+from mlncoref.api.corpus import Corpus, PathLike, as_corpus, choose, names
+from mlncoref.api.resolver import Resolver
+from mlncoref.document import Document
+from mlncoref.errors import MlncorefWarning, ModelError, UsageError
+from mlncoref.eval.metrics import pronouns
+from mlncoref.formulas.files import DEFAULT, SETS, load_formulas
+from mlncoref.formulas.instances import sources_of
+from mlncoref.knowledge.evidence import Knowledge
+from mlncoref.mln.language.formula import FormulaSet
+from mlncoref.mln.network import Network
+from mlncoref.models.store import Model, load_model, save_model
+from mlncoref.parsing.annotation import parsed
+from mlncoref.render.tabulation import Table
+from mlncoref.training import trainer
+
+_FEW = 1000  # instances
+
+
+class _Part(NamedTuple):
+    corpus: Corpus
+    split: str
+    documents: list[Document]
+
+    def record(self, instances: int) -> dict[str, Any]:
+        """What the model says of this corpus."""
+        corpus = self.corpus
+        return {
+            "name": corpus.entry.name,
+            "licence": corpus.entry.licence,
+            "split": self.split,
+            "documents": len(self.documents),
+            "tokens": sum(len(document.tokens) for document in self.documents),
+            "instances": instances,
+            "weight": corpus.weight,
+            **({"unannotated": sorted(corpus.unannotated)} if corpus.unannotated else {}),
+        }
+
+
+@dataclass(frozen=True, repr=False)
+class Training:
+    """A learned model, and what it was learned from. Get one from `mlncoref.train`."""
+
+    resolver: Resolver
+    _parts: Sequence[_Part]
+    _trained: trainer.Trained
+
+    def __repr__(self) -> str:
+        return f"<mlncoref.Training {self.resolver.model.name}: {self.summary}>"
+
+    @property
+    def summary(self) -> str:
+        instances = sum(map(len, self._trained.instances))
+        return f"{self._trained.network.size:,} weights from {instances:,} instances"
+
+    def save(self, folder: PathLike) -> None:
+        """Write the model, which takes the folder's name. An earlier model there is replaced."""
+        folder = Path(folder)
+        save_model(replace(self.resolver.model, name=folder.resolve().name), folder)
+
+    def export(self, folder: PathLike) -> None:
+        """Write .mln and .db files for use in pracmln alone."""
+        from mlncoref.mln.pracmln.export import export
+
+        export(self._trained.network, trainer.joined(self._trained.instances), Path(folder))
+
+    def dev_scores(self) -> list[Table]:
+        """Success and ARCS by pronoun, for each corpus whose dev split was not learned from."""
+        resolver, model, tables = self.resolver, self.resolver.model, []
+        for corpus, split, _ in self._parts:
+            unused = corpus.splits["dev"] if split in ("train", "test") else []
+            dev = parsed(unseen(model, unused, corpus), model.annotation, resolver.parser)
+            results = [
+                resolver.resolve_document(each, own_parse=True)
+                for each in progress.track(dev, "Scoring")
+            ]
+            title = f"{corpus.entry.name}, {len(dev):,} dev documents"
+            tables += [pronouns.summary(dev, results, title)] if dev else []
+        return [table for table in tables if table.rows]
+
+
+def train(
+    corpora: Corpus | PathLike | Iterable[Corpus | PathLike],
+    *,
+    formulas: PathLike | Iterable[PathLike] = (),
+    start: PathLike | None = None,
+    study: bool = False,
+    annotation: str | None = None,
+    parser: PathLike | None = None,
+    engine: str = "compiled",
+    knowledge: PathLike | Iterable[PathLike] = (),
+    encoder: PathLike | None = None,
+    prior_stdev: float | None = None,
+    passes: int | None = None,
+    temperature: float = 1.0,
+) -> Training:
+    """Learn a model from one corpus or several. Nothing is written until it is saved.
+
+    formulas: sets or .mln files, joined. By default "german", or those of `start`.
+    start: a model whose formulas are kept, and whose weights are the prior's mean.
+    study: estimate the weights for reading: one pass, a wide prior, errors clustered by document.
+    annotation: "spacy" (the default), or "gold" for the corpus's own parse.
+    prior_stdev: the width of the Gaussian prior. By default 0.3, and 10 for a study.
+    passes: by default 2. Each after the first goes on from the model's own answers.
+    temperature: the calibrated weights are divided by this.
+    The other arguments are those of `mlncoref.load`.
+    """
+    several = [corpora] if isinstance(corpora, Corpus | str | os.PathLike) else corpora
+    chosen = list(dict.fromkeys(map(as_corpus, several)))
+    if not chosen:
+        raise UsageError("There is no corpus to learn from. Name one or more.")
+    earlier = None if start is None else load_model(start)
+    sets = names(formulas) or ([] if earlier else [DEFAULT])
+    blank = blank_model("+".join(corpus.entry.name for corpus in chosen), sets, earlier)
+    annotation = choose("annotation", annotation or blank.annotation, ("spacy", "gold"))
+    around = partial(
+        Resolver,
+        parser=parser,
+        engine=engine,
+        knowledge=Knowledge.load(names(knowledge)),
+        encoder=encoder,
+    )
+    reader = around(blank)
+    recipe = trainer.Recipe.of(
+        blank.network.formulas,
+        reader.sources(),
+        study=study,
+        passes=passes,
+        prior_stdev=prior_stdev,
+        engine=engine,
+        start=earlier.network if earlier else None,
+        temperature=temperature,
+    )
+    parts = []
+    for corpus in chosen:
+        is_corrected = earlier and corpus.entry.evaluation_split == "all"  # a user's own files
+        split = corpus.split or ("all" if is_corrected else "train")
+        documents = corpus.parsed(split, annotation, reader.parser)
+        parts.append(_Part(corpus, split, unseen(blank, documents, corpus)))
+    if not any(part.documents for part in parts):
+        raise ModelError(f"The encoder of {start} was tuned on every document. Add others.")
+    trained = trainer.train(
+        [document for part in parts for document in part.documents],
+        recipe,
+        [part.corpus.weight for part in parts for _ in part.documents],
+    )
+    counts = map(len, trained.instances)
+    records = [part.record(sum(next(counts) for _ in part.documents)) for part in parts]
+    inherited = [{**each, "inherited": True} for each in blank.corpora]
+    model = replace(
+        blank,
+        network=trained.network,
+        corpora=(*inherited, *records),
+        parser=reader.parser.label if annotation == "spacy" else "",
+        annotation=annotation,
+        settings={
+            **blank.settings,
+            "pipeline": reader.parser.name,
+            "engine": engine,
+            "prior_stdev": recipe.learner.prior_stdev,
+            "passes": recipe.passes,
+            "temperature": temperature,
+            "calibration": trained.calibration,
+            "knowledge": [Path(each).name for each in names(knowledge)],
+            **({"study": True} if study else {}),
+        },
+    )
+    _warn_of_little(trained, [each for each in sets if each not in SETS], bool(earlier or study))
+    return Training(around(model), parts, trained)
+
+
+def blank_model(name: str, sets: Sequence[str], earlier: Model | None) -> Model:
+    """A model without weights: the earlier one's formulas, and over them those of the sets."""
+    added = load_formulas(sets).templates if sets else ()
+    labels = [Path(each).name for each in sets]
+    if not earlier:
+        return Model(name, Network(FormulaSet(added), {}), settings={"formulas": labels})
+    templates = {each.name: each for each in (*earlier.network.formulas.templates, *added)}
+    settings = {
+        **{key: value for key, value in earlier.settings.items() if key != "study"},
+        "formulas": list(dict.fromkeys([*earlier.settings.get("formulas", ()), *labels])),
+        "from": f"{earlier.name}-{earlier.digest}",
+    }
+    network = Network(FormulaSet(tuple(templates.values())), {})
+    return replace(earlier, name=name, network=network, settings=settings)
+
+
+def unseen(model: Model, documents: Sequence[Document], corpus: Corpus) -> list[Document]:
+    """Without the documents that the encoder was tuned on, where its scores are too good."""
+    if model.adapter is None or "tuned" not in sources_of(model.network.formulas.predicates):
+        return list(documents)
+    from mlncoref.tuning.adapter import Adapter, mark
+
+    seen = Adapter(model.adapter).seen
+    kept = [document for document in documents if mark(document) not in seen]
+    if len(kept) < len(documents):
+        _warn(
+            f"{corpus.entry.name}: {len(documents) - len(kept):,} of {len(documents):,} documents "
+            "are left out, as the encoder was tuned on them."
+        )
+    return kept
+
+
+def _warn_of_little(trained: trainer.Trained, files: Sequence[str], is_meant: bool) -> None:
+    instances, tables = sum(map(len, trained.instances)), trained.network.tables
+    if instances < _FEW and not is_meant:
+        _warn(
+            f"The model rests on only {instances:,} instances, so it will resolve far worse than "
+            "a shipped one. To adapt that to your documents, add --from de or --from de-fast."
+        )
+    own = load_formulas(files).templates if files else ()
+    if idle := [each.name for each in own if not tables.get(each.name, True)]:
+        _warn(
+            f"No weight was learned for {', '.join(idle)}, which fired too rarely. "
+            "Check the constants against `mlncoref formulas --predicates`, or use more text."
+        )
+
+
+def _warn(message: str) -> None:
+    warnings.warn(message, MlncorefWarning, stacklevel=4)
