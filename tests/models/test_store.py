@@ -144,7 +144,7 @@ def test_a_missing_or_binary_file(folder, name):
         ("formulas.mln", "!speaks", "speaks", "has changed since the model was written"),
         ("weights.tsv", "\tPER\n", "\tLOC\n", "has changed since the model was written"),
         ("weights.tsv", "formula\t", "", "line 1: the header is missing"),
-        ("weights.tsv", "values\n", "values\nword\t0,5\t\t1\tx\n", "line 2: the line is cut short"),
+        ("weights.tsv", "values\n", "values\nword\t0;5\t\t1\tx\n", "line 2: the line is cut short"),
         ("weights.tsv", "values\n", "values\nword\tnan\t\t1\tx\n", "line 2: a number is out of"),
         (
             "weights.tsv",
