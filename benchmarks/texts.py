@@ -9,7 +9,7 @@ from pathlib import Path
 
 from mlncoref.corpora.named import load_corpus
 from mlncoref.errors import InputError
-from mlncoref.inputs import decoding, language, markup
+from mlncoref.inputs import decoding, language, tei
 
 ROOT = Path(__file__).resolve().parent.parent
 _TOKEN = re.compile(
@@ -33,7 +33,7 @@ def novels() -> Iterator[list[str]]:
             f"{data_folder()}: holds no de-eltec/level1. Put ELTeC-deu there, or set MLNCOREF_DATA."
         )
     for path in paths:
-        yield markup.read_tei(decoding.read_bytes(path), str(path)).split("\n\n")[20:]
+        yield tei.read_tei(decoding.read_bytes(path), str(path))[0].split("\n\n")[20:]
 
 
 def cut(paragraphs: Iterable[str], tokens: int) -> Iterator[str]:

@@ -13,7 +13,7 @@ from pathlib import Path
 import atheris
 
 PACKAGES = ("corpora", "parsing.treebank", "text")
-MODULES = ("batch.inputs", "mln.syntax", "mln.templates", "knowledge.readers")
+MODULES = ("inputs.reader", "mln.language.templates", "knowledge.triplets.readers")
 
 
 def main() -> None:

@@ -11,13 +11,12 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from mlncoref.batch import inputs, sources
 from mlncoref.corpora.formats import registry as formats
 from mlncoref.corpora.sources import Source
 from mlncoref.document import Document
 from mlncoref.errors import MlncorefError
 from mlncoref.formulas import PREDICATES
-from mlncoref.inputs import cleaning
+from mlncoref.inputs import cleaning, items, reader, sources
 from mlncoref.knowledge.triplets.readers import read_triplets
 from mlncoref.mln.language.templates import parse_formulas
 from mlncoref.parsing.treebank import to_tiger
@@ -41,6 +40,12 @@ TEXTS = {
         "Die Säge\r\n\r\nJörg ölt seine Sä-\nge, und sie glänzt.",
         "<html><meta charset='utf-8'><p>Jörg ölt die S&auml;ge.<br>Sie glänzt.</p></html>",
         "<?xml version='1.0'?><TEI><text><p>Er ölt die Sä<lb break='no'/>ge.</p></text></TEI>",
+        "---\ntitle: a\n---\n# Säge\n\n> **Er** ölt [sie](a/b).[^1]\n\n|a|b|\n|-|-|\n|c|d|\n",
+        "1\n00:00:01,000 --> 00:00:02,000\n- <i>Er ölt</i>\n",
+        "WEBVTT\n\n00:01.000 --> 00:02.000\n<v Jörg>Er &amp; sie\n",
+        "From: a\nTo: b\nContent-Transfer-Encoding: quoted-printable\n\n> Er =F6lt.\n",
+        'sep=;\nid;text\n1;"Er ölt; sie glänzt."\n',
+        "<html><style>p>.a{display:none}</style><p>Er<sup>1</sup><b class=a>ölt</b>",
     ),
     "triplets": (
         "Säge\tIsA\tWerkzeug\n",
@@ -133,9 +138,9 @@ def _archive(data: bytes) -> None:
 
 
 def _text(data: bytes) -> None:
-    """Plain text, HTML and TEI, as `resolve` reads them."""
+    """Texts and tables, as `resolve` reads them."""
     with _on_disk("input", data) as path:
-        for item in inputs.read(sources.Source(str(path), "input"), inputs.Reading()):
+        for item in reader.read(sources.Source(str(path), "input"), items.Reading(), formats):
             if isinstance(item, MlncorefError):
                 assert "That is a bug" not in str(item), item
             else:

@@ -15,17 +15,17 @@ from dataclasses import dataclass
 from typing import Any
 
 from mlncoref import progress
-from mlncoref.batch.inputs import Item
 from mlncoref.batch.job import Job, Outcome, died
 from mlncoref.batch.pools import Pending
 from mlncoref.errors import MlncorefError, PipelineError
+from mlncoref.inputs.items import Item
 from mlncoref.version import __version__
 
 _RECOUNT = 10.0  # seconds between looks at the size of the cluster
 _KEPT_JOBS = 2  # so that two runs can share a cluster without loading their models in turn
 
 _jobs: dict[str, Job] = {}  # in a worker
-_one_at_a_time = threading.Lock()  # a resolver is not made for threads
+_one_at_a_time = threading.Lock()  # a job records warnings, which is not made for threads
 
 
 def _work(token: str, version: str, job: bytes, item: bytes) -> Outcome | MlncorefError:

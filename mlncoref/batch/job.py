@@ -1,18 +1,15 @@
 """The work on one document, the same in this process, in a worker and on a cluster."""
 
-import gc
 import warnings
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from mlncoref.batch.inputs import Item
 from mlncoref.errors import InputError, MlncorefError, MlncorefWarning, OutputError
+from mlncoref.inputs.items import Item
 from mlncoref.render.formats import Format, Summary
 
 if TYPE_CHECKING:
     from mlncoref.api.resolver import Resolver
-
-_LONG = 100_000  # tokens
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,8 +37,6 @@ class Job:
             warnings.simplefilter("always", MlncorefWarning)
             try:
                 result = item.resolve(self.resolver, explain=self.format.explain)
-                if len(result.document.tokens) > _LONG:
-                    gc.collect()  # the engine's state has cycles: rendering can use its room
                 text = self.format.render(result)
                 data = item.stored.encode(text) if self.own_encoding else _utf8(text)
                 summary = self.format.summarize(result) if self.format.summarize else None

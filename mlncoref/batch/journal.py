@@ -2,6 +2,7 @@
 
 import json
 import zlib
+from array import array
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
@@ -17,14 +18,17 @@ class Journal:
     """After a header, a line for each record: checksum, key and JSON value, with spaces between.
 
     Records are found by key only if an earlier run wrote them. A damaged one is passed over,
-    which costs no more than doing its work again.
+    which costs no more than doing its work again. SQLite would not do: users have state in this
+    form, and a finished run is to leave the same bytes however often it was broken.
     """
 
-    def __init__(self, path: Path, resume: bool) -> None:
-        self.path = path
+    def __init__(self, path: Path, resume: bool, forget: bool = True) -> None:
+        """Without `resume`, earlier records are not found, and with `forget` they are lost."""
+        self.path, self._resume = path, resume
         self._earlier: dict[bytes, int] = {}
+        self.offsets = array("q")  # of the earlier records
         self.records = 0
-        self._end = self._scan() if resume and path.exists() else 0
+        self._end = self._scan() if (resume or not forget) and path.exists() else 0
         # Unbuffered, so that a full disk shows where the record is added and not on closing.
         self._file = path.open("a+b", buffering=0)
         self._file.truncate(self._end)
@@ -35,7 +39,8 @@ class Journal:
         with self.path.open("rb") as lines:
             header = lines.readline()
             version = header.removeprefix(_TITLE).strip()
-            if header.startswith(_TITLE) and version.isdigit() and int(version) > VERSION:
+            newer = header.startswith(_TITLE) and version.isdigit() and int(version) > VERSION
+            if newer and self._resume:
                 raise OutputError(
                     f"{self.path}: written by a newer mlncoref (state version {int(version)}, and "
                     f"this one reads {VERSION}). Upgrade, or run without --resume."
@@ -47,6 +52,7 @@ class Journal:
                 checksum, _, record = line.partition(b" ")
                 if checksum == b"%08x" % zlib.crc32(record) and record.endswith(b"\n"):
                     self._earlier[record.partition(b" ")[0]] = offset
+                    self.offsets.append(offset)
                     self.records += 1
                     end = offset + len(line)
                 offset += len(line)
@@ -54,7 +60,7 @@ class Journal:
 
     def find(self, key: str) -> int | None:
         """The offset of an earlier run's record."""
-        return self._earlier.get(key.encode())
+        return self._earlier.get(key.encode()) if self._resume else None
 
     def value(self, offset: int) -> Any:
         return json.loads(self._line(offset).split(b" ", 2)[2])

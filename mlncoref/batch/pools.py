@@ -1,22 +1,23 @@
 """Where documents are resolved: in this process, or in worker processes on this machine."""
 
+import multiprocessing
 import os
 import pickle
-import queue
 import signal
-import subprocess
 import sys
 import threading
-from concurrent.futures import Future
-from contextlib import suppress
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor, ThreadPoolExecutor
+from multiprocessing.connection import Connection, wait
 from typing import Protocol
 
 from mlncoref import progress
-from mlncoref.batch.inputs import Item
 from mlncoref.batch.job import Job, Outcome, died
-from mlncoref.errors import MlncorefError, PipelineError
+from mlncoref.errors import PipelineError
+from mlncoref.inputs.items import Item
 
 ATTEMPTS = 3  # workers that may die over one document before it counts as failed
+
+_job: Job  # in a worker
 
 
 class Pending(Protocol):
@@ -57,108 +58,76 @@ class Inline:
 
 
 class Processes:
-    """Workers with one document each, so that a death loses that one and it can be tried again.
-
-    The pools of the standard library fail all waiting work when a worker dies, and their workers
-    outlive a parent that is killed.
-    """
+    """An executor for each worker, since one fails all its waiting work when a worker dies."""
 
     def __init__(self, job: Job, workers: int) -> None:
         self.workers = workers
-        self._greeting = pickle.dumps((pickle.dumps(job), progress.is_shown()))
-        self._tasks: queue.SimpleQueue[tuple[Item, Future[Outcome]] | None] = queue.SimpleQueue()
-        self._threads: list[threading.Thread] = []
-        self._running: set[subprocess.Popen[bytes]] = set()
-        self._lock = threading.Lock()
-        self._closed = False
+        self._job = pickle.dumps(job)
+        self._threads = ThreadPoolExecutor(workers)
+        self._executors: dict[int, ProcessPoolExecutor] = {}  # by thread
+        self._lifeline, self._held = multiprocessing.Pipe(duplex=False)
 
     def submit(self, item: Item) -> Pending:
-        future: Future[Outcome] = Future()
-        self._tasks.put((item, future))
-        if len(self._threads) < self.workers:
-            thread = threading.Thread(target=self._feed, daemon=True)
-            thread.start()
-            self._threads.append(thread)
-        return future
+        return self._threads.submit(self._resolve, item)
 
     def close(self) -> None:
-        with self._lock:
-            self._closed = True
-            for process in self._running:
-                process.kill()
-        for _ in self._threads:
-            self._tasks.put(None)
-        for thread in self._threads:
-            thread.join()
+        self._held.close()
+        self._threads.shutdown(cancel_futures=True)
+        for executor in self._executors.values():
+            executor.shutdown()
+        self._lifeline.close()
 
-    def _feed(self) -> None:
-        """Keep one worker busy, and replace it when it dies."""
-        if sys.platform != "win32":  # workers inherit the mask, which leaves Ctrl-C to the parent
-            signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
-        process = None
-        while (task := self._tasks.get()) and not self._closed:
-            item, future = task
-            try:
-                for _ in range(ATTEMPTS):
-                    process = process or self._prepared()
-                    if outcome := _ask(process, pickle.dumps(item)):
-                        break
-                    self._stop(process)
-                    process = None
-                future.set_result(outcome or died(item))
-            except Exception as error:
-                future.set_exception(error)
-        if process:
-            self._stop(process)
-
-    def _prepared(self) -> subprocess.Popen[bytes]:
-        """A worker with its model loaded. If none gets that far, no document is to blame."""
+    def _resolve(self, item: Item) -> Outcome:
+        thread = threading.get_ident()
         for _ in range(ATTEMPTS):
-            process, answer = self._start(), None
+            if thread not in self._executors:
+                self._executors[thread] = self._prepared()
             try:
-                if answer := _ask(process, self._greeting):
-                    return process
-            finally:
-                if not answer:
-                    self._stop(process)
-        raise PipelineError(
-            "The workers die while loading the model, perhaps for lack of memory. Use fewer jobs."
-        )
+                return self._executors[thread].submit(_work, item).result()
+            except BrokenExecutor:
+                self._executors.pop(thread).shutdown()
+        return died(item)
 
-    def _start(self) -> subprocess.Popen[bytes]:
-        command = [sys.executable, "-P", "-m", "mlncoref.batch.worker"]
-        environment = {**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)}
-        with self._lock:
-            if self._closed:
-                raise PipelineError("The run has ended.")
+    def _prepared(self) -> ProcessPoolExecutor:
+        """A worker with its model loaded. If none gets that far, no document is to blame."""
+        spawn = multiprocessing.get_context("spawn")
+        cause = "The workers die while loading the model, perhaps for lack of memory"
+        for _ in range(ATTEMPTS):
+            if self._held.closed:
+                break
             try:
-                process = subprocess.Popen(
-                    command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment
-                )
+                executor = ProcessPoolExecutor(1, spawn, _start, (self._lifeline,))
+                if sys.platform != "win32":  # the worker inherits this, even before `_start`
+                    signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+                self._executors[threading.get_ident()] = executor
+                executor.submit(_load, self._job, progress.is_shown()).result()
+                return executor
+            except BrokenExecutor:
+                executor.shutdown()
             except OSError as error:
-                raise PipelineError(
-                    f"A worker cannot be started ({error.strerror}). Use fewer jobs."
-                ) from error
-            self._running.add(process)
-        return process
-
-    def _stop(self, process: subprocess.Popen[bytes]) -> None:
-        with self._lock:
-            self._running.discard(process)
-        process.kill()
-        with suppress(OSError), process:  # closes its pipes and waits for it
-            pass
+                cause = f"A worker cannot be started ({error.strerror})"
+        raise PipelineError(f"{cause}. Use fewer jobs.")
 
 
-def _ask(process: subprocess.Popen[bytes], request: bytes) -> Outcome | None:
-    """A worker's answer, or None if it has died."""
-    assert process.stdin and process.stdout
-    try:
-        process.stdin.write(request)
-        process.stdin.flush()
-        answer: Outcome | MlncorefError = pickle.load(process.stdout)
-    except (OSError, EOFError, pickle.UnpicklingError):
-        return None
-    if isinstance(answer, MlncorefError):
-        raise answer
-    return answer
+def _start(lifeline: Connection) -> None:
+    """Leave Ctrl-C to the parent. When it lets go or is killed, end, even within a novel."""
+
+    def watch() -> None:
+        wait([lifeline])
+        os._exit(0)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    os.dup2(2, 1)  # whatever a library prints must not get into the output
+    threading.Thread(target=watch, daemon=True).start()
+
+
+def _load(pickled: bytes, shown: bool) -> None:
+    global _job
+    progress.show(shown)
+    _job = pickle.loads(pickled)
+    _job.resolver.prepare()
+    progress.show(False)  # downloads are done, and the parent has the bar
+
+
+def _work(item: Item) -> Outcome:
+    return _job(item)

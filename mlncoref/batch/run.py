@@ -8,13 +8,15 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from mlncoref import progress
-from mlncoref.batch.inputs import Item, Reading, may_hold_several, read
 from mlncoref.batch.job import Outcome
 from mlncoref.batch.pools import Pending, Pool, ready
 from mlncoref.batch.sinks import Sink, sha256_of
-from mlncoref.batch.sources import STDIN, Source
 from mlncoref.batch.workspace import BadPathError
+from mlncoref.corpora.formats import registry
 from mlncoref.errors import InputError, MlncorefWarning
+from mlncoref.inputs.items import Item, Reading
+from mlncoref.inputs.reader import may_hold_several, read
+from mlncoref.inputs.sources import STDIN, Source
 
 # How far each worker may run ahead of a slow document that is next to be written.
 _AHEAD_DOCUMENTS = 100
@@ -59,6 +61,8 @@ class Run:
     signature: str
     report: Callable[[str], None]
     reading: Reading
+    keys: set[str] | None = None
+    """Gathers the keys of the documents. It ends as None if a file was kept without reading."""
 
     def __call__(self) -> Tally:
         """Do all that can be done, and close the sink."""
@@ -83,8 +87,12 @@ class Run:
                 stamp = self._stamp(f"{source.relative}\0{content}")
             finished = self.sink.finished(number, stamp) if stamp else None
             if finished is None:
-                for item in read(source, self.reading):
+                for item in read(source, self.reading, registry):
+                    if self.keys is not None and isinstance(item, Item):
+                        self.keys.add(item.key)
                     yield self._document(number, item)
+            else:
+                self.keys = None
             yield _End(number, stamp, finished)
 
     def _document(self, source: int, item: Item | InputError) -> _Document:

@@ -1,6 +1,7 @@
 """Where outputs go: a stream, one file, or a folder that mirrors the inputs."""
 
 import hashlib
+import os
 from array import array
 from collections.abc import Sequence
 from pathlib import Path
@@ -9,12 +10,11 @@ from typing import Any, BinaryIO
 from mlncoref.batch import names
 from mlncoref.batch.job import Outcome
 from mlncoref.batch.journal import Journal
-from mlncoref.batch.sources import Source, identity
 from mlncoref.batch.workspace import BadPathError, Draft, Workspace, writing
 from mlncoref.errors import UsageError
+from mlncoref.inputs.sources import STATE_FILE, Source, identity
 from mlncoref.render.formats import INDEX_FILE, Format
 
-STATE_FILE = ".mlncoref-state"
 WORK_FOLDER = ".mlncoref-work"
 
 
@@ -135,7 +135,7 @@ class FolderSink(Sink):
         self.workspace = Workspace(root / WORK_FOLDER, root, resume)
         try:
             with writing(root / STATE_FILE):
-                self._state = Journal(root / STATE_FILE, resume)
+                self._state = Journal(root / STATE_FILE, resume, forget=False)
         except BaseException:
             self.workspace.close(keep=True)
             raise
@@ -193,14 +193,20 @@ class FolderSink(Sink):
                 self._records.append(self._state.add("-" if failed or not stamp else stamp, record))
 
     def finish(self, failed: bool) -> None:
+        records = [*self._left_by_other_runs(), *self._records]
         if self._format.index:
-            outputs = (o for offset in self._records for o in self._state.value(offset)["outputs"])
+            pages = {
+                output["path"]: output["summary"]
+                for offset in records
+                for output in self._state.value(offset)["outputs"]
+                if output["summary"] and os.path.exists(self._root / output["path"])  # noqa: PTH110
+            }
             draft = self._open(INDEX_FILE)
-            page = self._format.index([(output["path"], output["summary"]) for output in outputs])
+            page = self._format.index(list(pages.items()))
             draft.write(page.encode("utf-8", "backslashreplace"))
             draft.commit()
         draft = self.workspace.draft(self._state.path)
-        for line in self._state.only(self._records):
+        for line in self._state.only(records):
             draft.write(line)
         self._state.close()
         draft.commit()
@@ -208,6 +214,20 @@ class FolderSink(Sink):
     def close(self, keep_work: bool) -> None:
         self._state.close()
         super().close(keep_work)
+
+    def _left_by_other_runs(self) -> list[int]:
+        """The records of outputs that are still there, and that no later record has replaced."""
+
+        def paths(offset: int) -> set[str]:
+            return {output["path"] for output in self._state.value(offset)["outputs"]}
+
+        earlier, left = self._state.offsets, []
+        seen = {path for offset in self._records for path in paths(offset)} if earlier else set()
+        for offset in reversed(earlier):
+            if any(identity(self._root / path) for path in paths(offset) - seen):
+                seen |= paths(offset)
+                left.append(offset)
+        return left[::-1]
 
     def _open(self, relative: str) -> Draft:
         target = self._root / relative

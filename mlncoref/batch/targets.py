@@ -1,33 +1,52 @@
 """What `-o` means for the inputs at hand, checked before anything is resolved."""
 
 import os
+import re
 import sys
+import warnings
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import BinaryIO, Literal
 
+from mlncoref import progress
 from mlncoref.batch import sinks
-from mlncoref.batch.inputs import may_hold_several
-from mlncoref.batch.sources import STDIN, Source, find, identity
 from mlncoref.batch.workspace import writing
-from mlncoref.errors import InputError, UsageError
+from mlncoref.errors import InputError, MlncorefWarning, UsageError
 from mlncoref.inputs.decoding import reading, unpacked
+from mlncoref.inputs.reader import may_hold_several
+from mlncoref.inputs.sources import STATE_FILE, STDIN, Source, find, identity
 from mlncoref.render import formats
 from mlncoref.render.formats import Format
 
 _BY_ENDING = {
-    **{f".{name}": name for name in ("jsonl", "html", "csv", "tsv", "conll", "conllu")},
+    **{f".{name}": name for name, form in formats.FORMATS.items() if form.suffix == f".{name}"},
     **dict.fromkeys((".json", ".jsonlines", ".ndjson"), "jsonl"),
+    ".htm": "html",
 }
 _FILE_ENDINGS = frozenset({*_BY_ENDING, ".txt", ".gz", ".out", ".response"})
+_CELL = re.compile(rb"[^\t;,]+")
+_NOT_WRITTEN = re.compile(
+    r"\.(?:pdf|svg|png|jpe?g|gif|webp|tiff?|eps|docx?|xls[xmb]?|pptx?|od[tsp]|rtf|epub|tex|parquet"
+    r"|arrow|feather|pkl|pickle|db|sqlite3?|spacy|gexf|ya?ml|xmi|zip|tar|tgz|bz2|xz|zst|7z|xml|tei)"
+)
 
 
-def format_of(output: str | None) -> str:
-    """The format that the name of an output asks for."""
+def format_of(output: str | None, asked: str | None = None) -> str:
+    """The format asked for, or else the one that the name of the output says."""
     if not output or _names_folder(output):
-        return formats.DEFAULT
-    return _BY_ENDING.get(Path(output.lower().removesuffix(".gz")).suffix, formats.DEFAULT)
+        return asked or formats.DEFAULT
+    ending = Path(output.lower().removesuffix(".gz")).suffix
+    if _NOT_WRITTEN.fullmatch(ending) and (asked, ending) != ("graphml", ".xml"):
+        raise UsageError(
+            f"{output}: resolve writes no {ending} files. End the name in "
+            f"{', '.join(sorted(_BY_ENDING))} or .txt, with or without .gz."
+        )
+    named = _BY_ENDING.get(ending)
+    if asked and named not in (None, asked) and formats.FORMATS[asked].suffix != ending:
+        message = f"{output}: is written as {asked}, as asked, although its name says {named}."
+        warnings.warn(message, MlncorefWarning, stacklevel=1)
+    return asked or named or formats.DEFAULT
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,6 +87,7 @@ def plan(arguments: Sequence[str], output: str | None, form: Format) -> Target:
     else:
         with writing(output):
             target = _plan_output(arguments, output, form)
+    target = replace(target, sources=_without_outputs(target.sources, arguments))
     joined = form.shared or (form.verbatim and target.kind == "stream")
     if len(target.sources) > 1 and target.kind != "folder" and not joined:
         raise sinks.needs_folder(form)
@@ -91,7 +111,7 @@ def _plan_output(arguments: Sequence[str], output: str, form: Format) -> Target:
         return Target(find(arguments, path), form, "folder", path)
     if path.exists() and not path.is_file():
         return Target(find(arguments), form, "stream", path)
-    sources = find(arguments, path if _is_output(path, form) else None)
+    sources = find(arguments, path if _is_output(path) else None)
     if (existing := identity(path)) and existing in map(_identity, sources):
         raise UsageError(f"{path}: this input would be overwritten. Choose another -o.")
     return Target(sources, form, "file", path)
@@ -106,7 +126,7 @@ def _check_folder(path: Path, folders: Sequence[Path]) -> None:
     for folder in folders:
         if not path.is_dir() or not path.resolve().is_relative_to(folder.resolve()):
             continue
-        ours = (path / sinks.STATE_FILE).exists() or not find([str(path)])
+        ours = (path / STATE_FILE).exists() or not find([str(path)])
         if path.samefile(folder) or not ours:
             raise UsageError(
                 f"{path}: holds inputs, which outputs could overwrite or be taken for. "
@@ -114,16 +134,33 @@ def _check_folder(path: Path, folders: Sequence[Path]) -> None:
             )
 
 
-def _is_output(path: Path, form: Format) -> bool:
+def _without_outputs(sources: Sequence[Source], arguments: Sequence[str]) -> Sequence[Source]:
+    """Earlier results that lie among texts would count those texts twice."""
+    named = set(arguments)
+    outputs = {
+        source.path
+        for source in sources
+        if source.suffix in _BY_ENDING and source.path not in named and not source.problem
+        if _is_output(Path(source.path))
+    }
+    if len(outputs) == len(sources):
+        return sources
+    if outputs:
+        progress.say(f"Passing over {len(outputs):,} earlier output(s), such as {min(outputs)}.")
+    return [source for source in sources if source.path not in outputs]
+
+
+def _is_output(path: Path) -> bool:
     """Whether a file begins as only an output does."""
     try:
         with reading(str(path)), path.open("rb") as stream:
             head = unpacked(stream).read(4096)
     except InputError:
         return False
-    if form.name == "jsonl":
-        return head.startswith(b'{"doc_key": ') and b', "format_version": ' in head
-    return bool(form.header) and head.startswith(form.header.encode())
+    if head.startswith(b'{"doc_key": '):
+        return b', "format_version": ' in head
+    headers = (form.header.encode().rstrip() for form in formats.FORMATS.values() if form.header)
+    return any(_CELL.findall(head[: len(header)]) == _CELL.findall(header) for header in headers)
 
 
 def _identity(source: Source) -> tuple[int, int] | None:

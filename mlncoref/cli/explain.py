@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from mlncoref.cli.options import Settings, reading_options, resolver_options
+from mlncoref.cli.options import Settings, entity_options, reading_options, resolver_options
 from mlncoref.document import KINDS, Kind
 from mlncoref.errors import InputError, UsageError
 from mlncoref.render import explanation, jsonl
@@ -14,7 +14,7 @@ from mlncoref.render.view import one_line
 from mlncoref.results import Result
 
 if TYPE_CHECKING:
-    from mlncoref.batch.inputs import Reading
+    from mlncoref.inputs.items import Reading
 
 
 @click.command("explain")
@@ -38,6 +38,7 @@ if TYPE_CHECKING:
 @click.option("--all", "in_full", is_flag=True, help="List every formula of every candidate.")
 @click.option("--json", "as_json", is_flag=True, help="The same as one JSON line per document.")
 @reading_options
+@entity_options
 @resolver_options
 def command(
     inputs: tuple[str, ...],
@@ -80,18 +81,21 @@ def _results(
     inputs: Sequence[str], reading: "Reading", settings: Settings
 ) -> Iterator[Result | str]:
     """Each document's result, or why there is none."""
-    from mlncoref.batch import sources
-    from mlncoref.batch.inputs import read
+    from mlncoref.corpora.formats import registry
+    from mlncoref.inputs import sources
+    from mlncoref.inputs.reader import read
 
     found = sources.find(inputs)
     if not found:
         raise InputError(f"{', '.join(inputs)}: holds no files. Name the folder with the texts.")
-    resolver = settings.load()
-    for item in (item for source in found for item in read(source, reading)):
+    resolver, keys = settings.load(), set()
+    for item in (item for source in found for item in read(source, reading, registry)):
         if isinstance(item, InputError):
             yield str(item)
             continue
+        keys.add(item.key)
         try:
             yield item.resolve(resolver, explain=True)
         except InputError as error:
             yield f"{item.place}: {error}"
+    resolver.warn_of_unused_pins(keys)

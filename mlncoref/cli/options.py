@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import mlncoref
-from mlncoref.batch.inputs import Reading
 from mlncoref.dialects import DIALECTS
 from mlncoref.document import KINDS, Kind
 from mlncoref.errors import UsageError
 from mlncoref.inputs.decoding import known_encoding
+from mlncoref.inputs.items import Reading
 
 if TYPE_CHECKING:
     from mlncoref.api.resolver import Resolver
@@ -32,6 +32,9 @@ class Settings:
     skip: tuple[Kind, ...] = ()
     min_probability: float = 0.0
     encoder: str | None = None
+    singletons: bool = False
+    cast: Path | None = None
+    pins: Path | None = None
 
     def load(self) -> "Resolver":
         return mlncoref.load(
@@ -42,6 +45,9 @@ class Settings:
             skip=self.skip,
             min_probability=self.min_probability,
             encoder=self.encoder,
+            singletons=self.singletons,
+            cast=self.cast,
+            pins=self.pins,
         )
 
 
@@ -85,6 +91,20 @@ _OPTIONS = (
     ),
 )
 
+_ENTITY_OPTIONS = (
+    click.option(
+        "--cast",
+        type=click.Path(readable=False, path_type=Path),
+        help="Who is who: on each line a name and its aliases, separated by tabs.",
+    ),
+    click.option(
+        "--pins",
+        type=click.Path(readable=False, path_type=Path),
+        help="Links that must hold or must not: a table of doc_key, mention, other and relation.",
+    ),
+    click.option("--singletons", is_flag=True, help="List entities with one mention, too."),
+)
+
 
 def _encoding(_: click.Context, __: click.Parameter, name: str | None) -> str | None:
     try:
@@ -107,6 +127,17 @@ _READING_OPTIONS = (
         show_default=True,
         help="For corpus files: parse their tokens anew, or use their own parse.",
     ),
+    click.option(
+        "--column",
+        metavar="NAME",
+        help="The column of a table, or the key of jsonl, with the text. Default: text.",
+    ),
+    click.option(
+        "--keep",
+        metavar="NAME",
+        multiple=True,
+        help="Carry this column or key into jsonl, CSV or TSV output; '*' for all. May repeat.",
+    ),
     click.option("--assume-german", is_flag=True, help="Resolve text that looks foreign, too."),
 )
 
@@ -125,6 +156,13 @@ def resolver_options(command: _Command) -> _Command:
     return _gathered(command, "settings", Settings, _OPTIONS)
 
 
+def entity_options(command: _Command) -> _Command:
+    """Above `resolver_options`: what the user knows of entities, for the same `settings`."""
+    for option in reversed(_ENTITY_OPTIONS):
+        command = option(command)
+    return command
+
+
 def reading_options(command: _Command) -> _Command:
     """Add the options that say how inputs are read. The command gets them as one `reading`."""
     return _gathered(command, "reading", Reading, _READING_OPTIONS)
@@ -135,7 +173,7 @@ def _gathered(
 ) -> _Command:
     @functools.wraps(command)
     def gather(**arguments: Any) -> None:
-        chosen = {field.name: arguments.pop(field.name) for field in fields(group)}
+        chosen = {f.name: arguments.pop(f.name) for f in fields(group) if f.name in arguments}
         command(**{name: group(**chosen)}, **arguments)
 
     decorated: _Command = gather

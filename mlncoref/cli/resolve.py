@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 import click
 
 from mlncoref import progress
-from mlncoref.batch.inputs import Reading
-from mlncoref.cli.options import Settings, reading_options, resolver_options
+from mlncoref.cli.options import Settings, entity_options, reading_options, resolver_options
 from mlncoref.errors import InputError, UsageError
+from mlncoref.inputs.items import Reading
 from mlncoref.render import formats
 from mlncoref.version import __version__
 
@@ -51,6 +51,7 @@ _INTERRUPTED = 130
 @click.option("--resume", is_flag=True, help="Keep what an earlier run with this OUT has done.")
 @click.option("--scheduler", metavar="ADDRESS", help="Resolve on this Dask cluster.")
 @reading_options
+@entity_options
 @resolver_options
 def command(
     inputs: tuple[str, ...],
@@ -71,9 +72,10 @@ def command(
     mlncoref resolve texts/ --format html -o pages/ --jobs 4 --resume
     echo "Der Küster kam. Er fror." | mlncoref resolve -
 
-    An INPUT is a folder, - for stdin, or a file, gzipped or not: plain text, .docx, HTML, TEI,
-    jsonl with doc_key and text or sentences, or a corpus file. An input that fails is reported,
-    the others are resolved, and the exit status is 1.
+    An INPUT is a folder, - for stdin, or a file, gzipped or not: plain text, Markdown, .docx,
+    .odt, PDF, HTML, TEI, e-mail, subtitles, a table (CSV, TSV, .xlsx, Parquet), jsonl with doc_key
+    and text or sentences, or a corpus file. An input that fails is reported, the others are
+    resolved, and the exit status is 1.
     """
     from mlncoref.batch import targets
     from mlncoref.batch.job import Job
@@ -83,7 +85,7 @@ def command(
         raise UsageError("Name a file or a folder, or - for stdin.")
     if scheduler and jobs > 1:
         raise UsageError("With --scheduler the cluster's workers do the work: leave out --jobs.")
-    format_name = format_name or ("text" if substitute else targets.format_of(output))
+    format_name = targets.format_of(output, format_name or ("text" if substitute else None))
     form = formats.get(format_name, substitute=substitute)
     target = targets.plan(inputs or ("-",), output, form)
     if resume and target.kind == "stream":
@@ -99,11 +101,15 @@ def command(
     try:
         with closing(_pool(Job(resolver, form, target.own_encoding), jobs, scheduler)) as pool:
             sink = target.open(resume)
-            tally = Run(target.sources, pool, sink, signature, _report, reading)()
+            run = Run(target.sources, pool, sink, signature, _report, reading)
+            run.keys = set() if settings.pins else None
+            tally = run()
     except KeyboardInterrupt:
         hint = "" if target.kind == "stream" else " Run it again with --resume to finish."
         click.echo(f"\nInterrupted.{hint}", err=True)
         sys.exit(_INTERRUPTED)
+    if run.keys is not None:
+        resolver.warn_of_unused_pins(run.keys)
     if tally.resolved + tally.reused and (target.path or tally.failed):
         progress.say(_summary(tally, output if target.path else None))
     if tally.failed:

@@ -1,1 +1,1 @@
-"""From the bytes of an ordinary file to clean paragraphs whose offsets stay true to the file."""
+"""From a user's file to documents (`reader`), and from a text to paragraphs (`cleaning`)."""

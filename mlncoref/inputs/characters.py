@@ -6,11 +6,15 @@ from typing import NamedTuple
 
 # Whatever is not plainly fine as it stands: German text has few such characters.
 # An escape takes the terminal's colour code with it.
-_ODD = re.compile(r"[^ -~¡-¬®-ž–—‘-„…‹›€](?:(?<=\x1b)\[[0-9;]{0,20}m)?|(?<= ) +")
+_ODD = re.compile(r"[^ -~¡-¬®-ž‘-„…‹›€](?:(?<=\x1b)\[[0-9;]{0,20}m|(?<=\u2060)\u2060+)?|(?<= ) +")
+# A dash between words, as in "sie–und". Between names, as in "Rhein–Main", it is a hyphen.
+_DASH = re.compile(r"(?<=[^\W\d]|[.,!?])(?:—|–(?=[a-zäöüß„»\"]))|(?<=[.,!?])–(?=[^\W\d])")
+_AFTER_SMALL_WORD = re.compile(r"\b[a-zäöüß]+\Z")
 _REPLACED = {
     "\u2010": "-",
     "\u2011": "-",  # the no-break hyphen
     "\x1e": "-",  # Word's no-break hyphen
+    "⸗": "-",  # Fraktur's
     "ſ": "s",
     **{ligature: unicodedata.normalize("NFKC", ligature) for ligature in "ﬀﬁﬂﬃﬄﬅﬆ"},
 }
@@ -37,6 +41,15 @@ def clean_pieces(text: str, start: int, end: int) -> list[Piece]:
         category = unicodedata.category(character)
         if character in _REPLACED:
             pieces.append(Piece(_REPLACED[character], first, position))
+        elif character in "–—":
+            glued = _DASH.match(text, first) or _AFTER_SMALL_WORD.search(
+                text, max(start, first - 30), first
+            )
+            if glued and pieces and position < end and not text[position].isspace():
+                pieces += [Piece(" ", first, first), Piece(character, first, position)]
+                pieces.append(Piece(" ", position, position))
+            else:
+                _append(pieces, character, first)
         elif character.isspace() and character not in SOFT_HYPHENS:
             _append(pieces, " ", first)
         elif category in ("Cc", "Cf"):
@@ -54,7 +67,7 @@ def clean_pieces(text: str, start: int, end: int) -> list[Piece]:
 
 def clean_word(word: str) -> str:
     """The clean form of a ready-made token. It is never empty unless the token was."""
-    if not _ODD.search(word):
+    if not _ODD.search(word.replace("–", "").replace("—", "")):
         return word.strip() or word
     return "".join(piece.text for piece in clean_pieces(word, 0, len(word))) or word
 

@@ -5,10 +5,11 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import accumulate, islice
 
+from mlncoref.inputs import footnotes, limits, mail, markdown, pages, subtitles
 from mlncoref.inputs.characters import SOFT_HYPHENS, Piece, clean_pieces, clean_word, drop_last
 from mlncoref.inputs.wrapping import Layout, Line, joint
 
-__all__ = ["Paragraph", "clean_word", "paragraphs"]
+__all__ = ["Paragraph", "clean_word", "paragraphs", "running_text"]
 
 # Two carriage returns before a line feed are one line end that was translated twice.
 _LINE = re.compile(r"([^\r\n\v\f\x85\u2028\u2029]*)(\r{0,2}\n|.|\Z)", re.DOTALL)
@@ -22,7 +23,6 @@ class Paragraph:
 
     def __init__(self, pieces: list[Piece]) -> None:
         self.text = "".join(piece.text for piece in pieces)
-        """Whether this is a title without a full stop, and so one sentence."""
         self._pieces = pieces
         self._starts = [0, *accumulate(len(piece.text) for piece in pieces[:-1])]
 
@@ -43,9 +43,17 @@ class Paragraph:
         return start, start + 1
 
 
+def running_text(text: str) -> str:
+    """The text with all else masked: markup, time codes, headers, marks and page numbers."""
+    if subtitles.are_subtitles(text):
+        return subtitles.spoken(text)
+    text = mail.unquoted(markdown.unmarked(limits.without_images(text)))
+    return pages.unpaged(footnotes.unmarked(text))
+
+
 def paragraphs(text: str) -> Iterator[Paragraph]:
     """The paragraphs of a text, whether it has one to a line or is hard-wrapped."""
-    lines = _lines(text)
+    lines = _lines(running_text(text))
     earlier: list[Line] = []
     pieces: list[Piece] = []
     last: Line | None = None
@@ -71,11 +79,14 @@ def paragraphs(text: str) -> Iterator[Paragraph]:
 
 
 def _lines(text: str) -> Iterator[Line]:
-    after_blank = True
+    after_blank, top = True, text[:20_000].replace("ß", "")
+    caseless = top.isupper() or top.islower()
     for match in _LINE.finditer(text):
         if pieces := clean_pieces(text, *match.span(1)):
             clean = "".join(piece.text for piece in pieces)
             soft = text.startswith(SOFT_HYPHENS, pieces[-1].end) and clean[-1].isalpha()
             indent = len(match[1]) - len(match[1].lstrip())
-            yield Line(clean, pieces, indent, after_blank, soft)
+            yield Line(
+                clean.lower() if caseless else clean, pieces, indent, after_blank, soft, caseless
+            )
         after_blank = not pieces or match[2] == "\u2029"

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, BinaryIO, cast
+from typing import IO, Any, cast
 
 from mlncoref.errors import InputError, UsageError
 from mlncoref.inputs import limits
@@ -35,7 +35,7 @@ _SIGNATURES = {
     b"\xfd7zXZ": "an xz archive",
     b"BZh91AY": "a bzip2 archive",
 }
-_WIDE = ("utf-16", "utf-32")
+WIDE = ("utf-16", "utf-32")
 _GZIP = b"\x1f\x8b"
 _SAMPLE = 65_536
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c\x1d]")
@@ -89,7 +89,7 @@ def reading(name: str) -> Iterator[None]:
 class _WholeLines(io.RawIOBase):
     """Passes a pipe's lines on as they come, so that a program can wait for each answer."""
 
-    def __init__(self, stream: BinaryIO) -> None:
+    def __init__(self, stream: IO[bytes]) -> None:
         self._read = stream.read if stream.seekable() else getattr(stream, "read1", stream.read)
 
     def readable(self) -> bool:
@@ -105,7 +105,7 @@ class _WholeLines(io.RawIOBase):
         return size
 
 
-def unpacked(stream: BinaryIO) -> io.BufferedReader:
+def unpacked(stream: IO[bytes]) -> io.BufferedReader:
     """The stream, unpacked if it is gzip data. Use it inside `reading`."""
     buffered: io.BufferedReader = io.BufferedReader(_WholeLines(stream), _SAMPLE)
     if buffered.peek(2).startswith(_GZIP):
@@ -113,7 +113,7 @@ def unpacked(stream: BinaryIO) -> io.BufferedReader:
     return buffered
 
 
-def read_all(stream: BinaryIO, name: str) -> bytes:
+def read_all(stream: IO[bytes], name: str) -> bytes:
     """What is left of a stream, up to the limit for one document."""
     parts, size = [], 0
     with reading(name):
@@ -176,7 +176,7 @@ def markup_encoding(data: bytes, named: str | None = None) -> str | None:
 
 def unicode_form(head: bytes, encoding: str | None = None) -> tuple[str | None, bytes]:
     found, mark = encoding_of(head, encoding)
-    return found if encoding or mark or found.startswith(_WIDE) else None, mark
+    return found if encoding or mark or found.startswith(WIDE) else None, mark
 
 
 def preview(head: bytes, encoding: str | None = None) -> str:
@@ -230,7 +230,7 @@ def blocks(
     """`size` characters and the rest of their line, undecoded, with the encoding if it is sure."""
     with reading(name):
         found, mark = encoding_of(stream.peek(1), encoding)
-        wide = found.startswith(_WIDE)
+        wide = found.startswith(WIDE)
         stream.read(len(mark))
         # Latin-1 keeps the bytes. Wide encodings cannot be split so, and are passed on as UTF-8.
         split, passed = (found, "utf-8") if wide else ("latin-1", "latin-1")

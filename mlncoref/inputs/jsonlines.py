@@ -3,14 +3,13 @@
 import io
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 from mlncoref.document import Document
 from mlncoref.errors import InputError
-from mlncoref.inputs import limits
-from mlncoref.inputs.decoding import decode, preview, read_all, reading, unicode_form
+from mlncoref.inputs.decoding import blocks, decode, preview, read_all, reading
 
 _SPREAD = re.compile(r'\s*(?:\[\s*[{\]]|\{[ \t]*[\r\n]\s*")')  # an array, or an indented object
 _BETWEEN = re.compile(r"[\s,\[\]\x1a]*")
@@ -28,45 +27,43 @@ class Row(NamedTuple):
 
 
 def rows(
-    stream: io.BufferedReader, name: str, stem: str, encoding: str | None = None
+    stream: io.BufferedReader,
+    name: str,
+    stem: str,
+    encoding: str | None = None,
+    column: str | None = None,
 ) -> Iterator[Row | InputError]:
     """Each line's document, or what is wrong with it. One without a key gets `stem:LINE`."""
     with reading(name):
-        head = stream.peek(1)
-    form, _ = unicode_form(head, encoding)
-    spread = _SPREAD.match(preview(head, encoding))
-    values = _spread(stream, name, encoding) if spread else _lines(stream, name, form)
-    for number, value in values:
+        spread = _SPREAD.match(preview(stream.peek(1), encoding))
+    for number, value in (_spread if spread else _lines)(stream, name, encoding):
         try:
             if isinstance(value, InputError):
                 raise value
-            yield _row(value, f"{name}, line {number}", f"{stem}:{number}")
+            yield _row(value, f"{name}, line {number}", f"{stem}:{number}", column)
         except InputError as error:
             yield error
 
 
-def _lines(stream: io.BufferedReader, name: str, form: str | None) -> Iterator[tuple[int, object]]:
-    # Narrow encodings are split as Latin-1, which keeps the bytes for each line to decode itself.
-    wide = form if form and form.startswith(("utf-16", "utf-32")) else None
-    lines = io.TextIOWrapper(stream, wide or "latin-1", "replace" if wide else "strict")
-    number = 0
-    with reading(name):
-        while line := lines.readline(limits.MAX_BYTES + 1):
-            number += 1
-            place = f"{name}, line {number}"
-            if len(line) > limits.MAX_BYTES:
-                raise InputError(
-                    f"{place}: longer than {limits.MAX_BYTES:,} bytes, which is the limit for one "
-                    "document. Split it into several."
-                )
-            try:
-                text = line if wide else decode(line.encode("latin-1"), place, form).text
-                if text := text.lstrip("\ufeff").strip().rstrip(",\x1a"):
-                    yield number, _JSON.decode(text)
-            except InputError as error:
-                yield number, error
-            except (ValueError, RecursionError) as error:
-                yield number, _not_json(error, place)
+def field(fields: Mapping[str, Any], name: str) -> Any:
+    """The value under a name, in whatever letter case. None if there is none."""
+    if name in fields:
+        return fields[name]
+    return next((v for k, v in fields.items() if k.strip().casefold() == name.casefold()), None)
+
+
+def _lines(
+    stream: io.BufferedReader, name: str, encoding: str | None
+) -> Iterator[tuple[int, object]]:
+    for number, (line, known) in enumerate(blocks(stream, name, encoding, 0), 1):
+        place = f"{name}, line {number}"
+        try:
+            if text := decode(line, place, known).text.lstrip("\ufeff").strip().rstrip(",\x1a"):
+                yield number, _JSON.decode(text)
+        except InputError as error:
+            yield number, error
+        except (ValueError, RecursionError) as error:
+            yield number, _not_json(error, place)
 
 
 def _spread(
@@ -94,10 +91,15 @@ def _not_json(error: Exception, place: str) -> InputError:
     return InputError(f"{place}: not valid JSON ({cause}). {_REMEDY}")
 
 
-def _row(value: object, place: str, default_key: str) -> Row:
+def _row(value: object, place: str, default_key: str, column: str | None) -> Row:
     if not isinstance(value, dict):
         raise InputError(f"{place}: not a JSON object. {_REMEDY}")
-    key, text, sentences = value.get("doc_key"), value.get("text"), value.get("sentences")
+    key, text = field(value, "doc_key"), field(value, column or "text")
+    sentences = field(value, "sentences")
+    if column and column.casefold() != "text":
+        if not isinstance(text, str):
+            raise InputError(f"{place}: has no text under {column!r}. Check --column.")
+        key, sentences = field(value, "id") if key is None else key, None
     if isinstance(key, bool) or not isinstance(key, str | int | None):
         raise InputError(f'{place}: "doc_key" is not a string. {_REMEDY}')
     key = default_key if key is None else str(key)
@@ -108,7 +110,9 @@ def _row(value: object, place: str, default_key: str) -> Row:
         if not sentences:
             return Row(key, place, text, value)
     if sentences is None:
-        raise InputError(f'{place}: has neither "text" nor "sentences". {_REMEDY}')
+        raise InputError(
+            f'{place}: has neither "text" nor "sentences". Name its key with --column.'
+        )
     document = _with_speakers(_tokenised(key, sentences, place), value.get("speakers"))
     return Row(key, place, _aligned(document, text) if text else document, value)
 

@@ -10,7 +10,18 @@ MAX_CHARACTERS = 50_000_000  # of one document
 MAX_SENTENCE = 5_000  # words between two sentence marks or blank lines; tokens, where given
 MAX_WORD = 2_000  # characters without a space
 MAX_NESTING = 200  # levels of markup
+MAX_NODES = 4_000_000  # XML elements and attributes of an office file, not counting a sheet's rows
+MAX_STYLES = 2_000_000  # bytes of a page's style sheets
+MAX_PAGES = 5_000  # of a PDF file
+MAX_PAGE_SECONDS = 15  # to read one of them
+MAX_PDF_MEMORY = 1_000_000_000  # bytes
+MAX_MAIL = 50_000_000  # bytes of one message
+MAX_PARTS = 10_000  # of one message
+MAX_CUES = 100_000  # of subtitles
+MAX_ROWS = 1_048_576  # of a workbook
+MAX_TABLE = 2_000_000_000  # bytes of a workbook's sheets or a Parquet row group, unpacked
 
+_EMBEDDED = re.compile(r";base64,[A-Za-z0-9+/=]{100,}")
 _LONG_WORD = re.compile(rf"(?<!\S)\S{{{MAX_WORD + 1}}}")
 # A stretch of that many words has at least twice as many characters.
 _LONG_STRETCH = re.compile(rf"(?<![^.!?…])[^.!?…]{{{2 * MAX_SENTENCE},}}")
@@ -23,6 +34,11 @@ def line_at(text: str, offset: int) -> int:
     return 1 + ends - text.count("\r\n", 0, offset)
 
 
+def without_images(text: str) -> str:
+    """With spaces in place of embedded images, which Markdown can have."""
+    return _EMBEDDED.sub(lambda found: " " * len(found[0]), text)
+
+
 def check_text(text: str, name: str = "") -> None:
     """Refuse a text that is past a limit. `name` is the file or document, for the message."""
 
@@ -30,6 +46,12 @@ def check_text(text: str, name: str = "") -> None:
         return f"{name + ', line' if name else 'Line'} {line_at(text, offset)}"
 
     _check_size(text, name)
+    if text.count("-->") > MAX_CUES:
+        raise InputError(
+            f"{name or 'The text'}: more than {MAX_CUES:,} cues of subtitles, which is the limit. "
+            "Split it into several documents."
+        )
+    text = without_images(text)
     if word := _LONG_WORD.search(text):
         raise InputError(
             f"{place(word.start())}: more than {MAX_WORD:,} characters without a space, which is "

@@ -46,14 +46,21 @@ def read_table(
 
 def split(lines: Iterable[str], header: Collection[str] = ()) -> Iterator[Row]:
     """The rows of these lines, titles too. `header` is as for `read_table`."""
+    return filled(records(lines, header))
+
+
+def records(
+    lines: Iterable[str], header: Collection[str] = (), *, prose: bool = False
+) -> Iterator[tuple[int, list[str]]]:
+    """The rows with their padding. In `prose`, commas with a space after them separate nothing."""
     rest = iter(lines)
     top = list(islice(rest, _TOP))
     first = next((n for n, line in enumerate(top) if line.strip()), 0)
     if top and (named := _NAMED.fullmatch(top[first])):
         top[first], separator = "\n", named[1]
     else:
-        separator = _separator(top, header)
-    return filled(_records(chain(top, rest), separator))
+        separator = _separator(top, header, prose)
+    return _records(chain(top, rest), separator)
 
 
 def filled(rows: Iterable[tuple[int, list[str]]]) -> Iterator[Row]:
@@ -66,23 +73,29 @@ def filled(rows: Iterable[tuple[int, list[str]]]) -> Iterator[Row]:
 
 
 def names_any(cells: Iterable[str], names: Collection[str]) -> bool:
-    return any(cell.strip().casefold() in names for cell in cells)
+    return as_header(cells, names) > 0
+
+
+def as_header(cells: Iterable[str], names: Collection[str]) -> int:
+    """How many of the names a row has. A title may have one of them too."""
+    return len({cell.strip().casefold() for cell in cells}.intersection(names))
 
 
 def _margin(row: Row) -> int:
     return next(n for n, cell in enumerate(row.cells) if cell.strip())
 
 
-def _separator(top: list[str], header: Collection[str]) -> str:
-    for line in top if header else ():
-        fitting = [s for s in SEPARATORS if names_any(line.replace('"', "").split(s), header)]
-        if fitting:
-            return fitting[0]
+def _separator(top: list[str], header: Collection[str], prose: bool) -> str:
+    tries = [(line.replace('"', "").split(s), s) for line in top if header for s in SEPARATORS]
+    cells, separator = max(tries, key=lambda found: as_header(found[0], header), default=([], ""))
+    if names_any(cells, header):
+        return separator
     import clevercsv
 
     sample = "".join(top)[:30_000]
-    found = clevercsv.Detector().detect(sample, list(SEPARATORS)) if sample.strip() else None
-    return (found and found.delimiter) or next((s for s in SEPARATORS if s in sample), "\t")
+    possible = [s for s in SEPARATORS if re.search(rf"\{s}(?! )" if prose else rf"\{s}", sample)]
+    found = clevercsv.Detector().detect(sample, possible) if len(possible) > 1 else None
+    return (found and found.delimiter) or next(iter(possible), "\t")
 
 
 def _records(lines: Iterator[str], separator: str) -> Iterator[tuple[int, list[str]]]:

@@ -22,6 +22,7 @@ class Line(NamedTuple):
     indent: int
     after_blank: bool
     soft_hyphen: bool  # it ended in one
+    caseless: bool  # the text has one case alone, and `text` is in lower case
 
 
 _TAIL = 40  # characters: patterns anchored at the end of a line look at no more
@@ -31,7 +32,8 @@ _INNER_STOP = re.compile(r"[a-zäöüß]{3}[.!?][\"'»«“”‘’›‹)]* ")
 _OPEN_END = re.compile(
     r"(?:,|(?<!\S)(?:[Dd](?:e[rnms]|ie|as)|(?:[Ee]|[Ss]|[Kk]|[Mm])ein(?:e[rnms]?)|ihre[rnms]?"
     r"|und|oder|dass|daß|[AaIi]m|[Ii]ns?|[Vv]o[mn]|[Zz]u[mr]|[Bb]eim|[Ff]ür|ohne|gegen|zwischen"
-    r"|(?:Dr|Prof|St|Nr|bzw|ca|vgl|z\. ?B|(?:[Aa]m|[Vv]om|[Zz]um|de[mnrs]|[Ii]m) \d\d?)\.))$"
+    r"|(?:Dr|Prof|St|Nr|Abs|Art|Hr|Fr|bzw|ca|vgl|sog|gem|inkl|ggf|evtl|Mio|Mrd|u\. ?a|d\. ?h"
+    r"|z\. ?B|(?:[Aa]m|[Vv]om|[Zz]um|de[mnrs]|[Ii]m) \d\d?)\.))$"
 )
 # With a capital, these begin a sentence. Polite "Sie" makes that likely, not certain.
 _OPENER = re.compile(
@@ -46,7 +48,8 @@ _WORD_THEN_MARK = re.compile(r"[\w-]+[.,;!?]")
 _LOWER_START = re.compile(r"(?![a-z]\) )[a-zäöüß]|[,;.)]")
 _ITEM = re.compile(r"(?:[-*+–]|\d{1,2}[.)]|[a-z]\)) ")
 _APART = re.compile(r"[•▪◦‣●■]|#{1,6} |(?:[-=*_~#] ?){3,80}$")
-_SALUTATION = re.compile(r"(?:Lieber?|Sehr (?:ge|ver)ehrter?|Hallo|Guten Tag)\b.{,70},$")
+_OWN_LINE = re.compile(rf"{_ITEM.pattern}|[\"»«„›‹—\[(]|[\w. ]{{1,30}}: |[A-ZÄÖÜ ]{{3,30}}\. ")
+_SALUTATION = re.compile(r"(?:Lieber?|Sehr (?:ge|ver)ehrter?|Hallo|Guten Tag)\b.{,70},$", re.I)
 _BROKEN_WORD = re.compile(r"(\w+)[-¬]$")
 _NEXT_WORD = re.compile(r"\w+")
 _CONJUNCTION = re.compile(
@@ -76,6 +79,11 @@ def is_title(text: str) -> bool:
     )
 
 
+def runs_on(line: str, following: str) -> bool:
+    """Whether the words on either side of a break show that the sentence goes on."""
+    return bool(_LOWER_START.match(following) or _OPEN_END.search(line[-_TAIL:]))
+
+
 def _reach(line: Line, following: Line) -> int:
     """How long the line would be with one more word."""
     return len(line.text) + 1 + len(following.text.partition(" ")[0])
@@ -91,7 +99,20 @@ def _surely_wrapped(line: Line, following: Line) -> bool:
         return True
     if _ITEM.match(following.text) or _is_salutation(line, following):
         return False
-    return bool(_LOWER_START.match(following.text) or _OPEN_END.search(tail))
+    return runs_on(line.text, following.text.upper() if line.caseless else following.text)
+
+
+def _marks_paragraphs(lines: Sequence[Line], full: float) -> bool:
+    """Whether a sentence that ends on a short line is mostly followed by a gap or an indent."""
+    marked = short = 0
+    for line, following in pairwise(lines):
+        if not is_closed(line.text):
+            continue
+        if following.after_blank or following.indent > line.indent:
+            marked += 1
+        else:
+            short += _reach(line, following) < full
+    return 0 < marked >= short / 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,6 +122,7 @@ class Layout:
     wrapped: bool
     full: float  # a line that reaches this far with the next word had no room for it
     widest: float  # a longer line was not wrapped
+    marked: bool = False  # whether blank lines or indents show where its paragraphs begin
 
     @classmethod
     def of(cls, lines: Sequence[Line]) -> "Layout":
@@ -118,7 +140,8 @@ class Layout:
                 # Only an editor that counts characters fills every line to the last one.
                 exact = len(wraps) >= 5 and reaches[spare] > width
                 spaced = sum(line.after_blank for line in lines[1:]) > 1
-                return cls(True, width + 1 if exact and not spaced else 0.8 * width, widest)
+                full = width + 1 if exact and not spaced else 0.8 * width
+                return cls(True, full, widest, _marks_paragraphs(lines, full))
         return cls(False, max(lengths) + 1, max(lengths))
 
     def continues(self, line: Line, following: Line, opens_paragraph: bool) -> bool:
@@ -134,6 +157,7 @@ class Layout:
         full = _reach(line, following) >= self.full
         if is_closed(line.text):
             fits = max(len(line.text), len(following.text)) <= self.widest
+            full = full or (self.marked and not _OWN_LINE.match(following.text))
             return self.wrapped and full and fits and following.indent <= line.indent
         may_be_title = opens_paragraph and is_title(line.text)
         if may_be_title and _OPENER.match(following.text):
@@ -160,7 +184,7 @@ def joint(line: Line, following: Line) -> tuple[bool, bool]:
         return False, True  # Ein- und Ausgang
     if line.text.endswith("¬") or right in ("In", "Innen"):
         return True, False
-    if line.text.isupper() and right.isupper():
+    if line.text.replace("ß", "").isupper() and right.isupper():
         return left.isalpha(), False
     own_hyphen = (
         not right[0].islower()  # Nord-Süd

@@ -96,7 +96,7 @@ def start(*arguments, **options):
     """The command in a process group of its own, as a shell would start it."""
     return subprocess.Popen(
         [sys.executable, "-m", "batch.standin", "resolve", *map(str, arguments)],
-        env={**os.environ, "PYTHONPATH": str(TESTS)},
+        env={**os.environ, "PYTHONPATH": os.pathsep.join(map(str, (TESTS, TESTS.parent)))},
         start_new_session=True,
         **{"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **options},
     )

@@ -12,9 +12,10 @@ from batch import standin
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mlncoref.batch import inputs
-from mlncoref.batch.sources import Source
+from mlncoref.corpora.formats import registry
 from mlncoref.errors import InputError
+from mlncoref.inputs import items, reader
+from mlncoref.inputs.sources import Source
 
 TEXT = "Der Küster kam. Er fror."
 CHAIN = [["Der Küster", "Er"]]
@@ -144,7 +145,7 @@ def test_a_corpus_file_gives_a_folder_of_pages_only_if_it_holds_several(resolve)
         ("a.docx", b"PK\x03\x04abc", "a.docx: not a readable Word document"),
         ("a.gz", gzip.compress(b"Er kam.")[:15], "a.gz: the gzip data is damaged"),
         ("a.conll", CONLL.format(key="a").replace("-", "(1", 1), "a.conll, line"),
-        ("a\nb.txt", b"%PDF-", "a\\nb.txt: this is a PDF file"),
+        ("a\nb.txt", b"%PDF-", "a\\nb.txt: not a readable PDF file"),
     ],
     ids=["binary", "english", "list", "xml", "docx", "gzip", "brackets", "line-break"],
 )
@@ -175,7 +176,7 @@ PARTS = [*KINDS.values(), b"\xff\xfe", b"\n", b"\0", b"[", b"<", b"&x;", b"\x1f\
 def test_any_wreck_of_a_file_is_read_or_refused(tmp_path_factory, pieces, data):
     path = tmp_path_factory.getbasetemp() / data.draw(st.sampled_from(list(KINDS)))
     path.write_bytes(b"".join(part[cut.start : cut.stop] for part, cut in pieces))
-    for item in inputs.read(Source(str(path), path.name), inputs.Reading()):
+    for item in reader.read(Source(str(path), path.name), items.Reading(), registry):
         if isinstance(item, InputError):
             assert str(item).startswith(str(path))
             assert "\n" not in str(item) and "That is a bug" not in str(item)

@@ -21,11 +21,11 @@ def keys(lines):
 
 
 def test_a_folder_is_mirrored_and_a_bad_file_stops_nothing(resolve):
-    resolve.put({"in/a.txt": TEXT, "in/b.pdf": "%PDF-", "in/Mai 1/Grüße.txt": TEXT})
+    resolve.put({"in/a.txt": TEXT, "in/b.rtf": "{\\rtf1", "in/Mai 1/Grüße.txt": TEXT})
     resolve.put({"in/.git/config": "x", "in/~$a.docx": "x", "in/Thumbs.db": "x", "in/z.txt": ""})
     done = resolve("in", "-o", "out", "--format", "jsonl", status=1)
     assert done.stderr.splitlines() == [
-        "Error: in/b.pdf: this is a PDF file, not plain text. "
+        "Error: in/b.rtf: this is an RTF file, not plain text. "
         "Save its text as .txt, .docx or .html.",
         "Resolved 3 documents, 1 failed. Output: out",
     ]

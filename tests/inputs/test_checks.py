@@ -16,7 +16,10 @@ from mlncoref.inputs.language import foreign_language
         ("Le pilote est monté à bord. Il a dit que le vent était trop fort pour nous.", "French"),
         ("El piloto subió a bordo y dijo que el viento era muy fuerte para los barcos.", "Spanish"),
         ("De loods kwam aan boord en hij zei dat het niet ging met een storm.", "Dutch"),
-        ("Лоцман поднялся на борт и сказал, что ветер слишком сильный.", "in another script"),
+        (
+            "Лоцман поднялся на борт и сказал, что ветер слишком сильный.",
+            "the language with the ISO code ru",
+        ),
         ("Der Lotse kam an Bord. Er fror.", None),
         ("Sie sang »The Wind in the Sails of the Ship that he Built«.", None),
         ("Mehl, Eier, Butter, Zucker", None),

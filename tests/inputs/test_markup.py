@@ -7,9 +7,17 @@ from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 
 from mlncoref.errors import InputError
-from mlncoref.inputs import limits
-from mlncoref.inputs.markup import read_html, read_tei
-from mlncoref.inputs.word import read_docx
+from mlncoref.inputs import limits, word
+from mlncoref.inputs import tei as tei_reader
+from mlncoref.inputs.html import read_html
+
+
+def read_tei(data, name):
+    return tei_reader.read_tei(data, name)[0]
+
+
+def read_docx(data, name):
+    return word.read_docx(io.BytesIO(data), name)
 
 
 def tei(body, prologue=""):

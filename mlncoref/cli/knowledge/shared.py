@@ -39,9 +39,9 @@ class Texts:
     """The parsed documents of some inputs. A bad file is reported, and the others are read."""
 
     def __init__(self, inputs: Sequence[str], encoding: str | None, language: str) -> None:
-        from mlncoref.batch.inputs import Reading
-        from mlncoref.batch.sources import find
         from mlncoref.inputs.decoding import known_encoding
+        from mlncoref.inputs.items import Reading
+        from mlncoref.inputs.sources import find
 
         self._sources = find(inputs)
         self._reading = Reading(encoding and known_encoding(encoding), "spacy", language != "de")
@@ -50,10 +50,11 @@ class Texts:
             raise InputError(f"{inputs[0]}: holds no file. Name a text or a folder of texts.")
 
     def parsed(self, parser: "Parser", own_parse: bool = False) -> Iterator[Document]:
-        from mlncoref.batch.inputs import read
+        from mlncoref.corpora.formats import registry
+        from mlncoref.inputs.reader import read
 
         for source in progress.track(self._sources, "Parsing", unit="file"):
-            for item in read(source, self._reading):
+            for item in read(source, self._reading, registry):
                 if isinstance(item, InputError):
                     click.echo(f"Error: {item}", err=True)
                     self._failed = True

@@ -1,12 +1,16 @@
 """From the arguments of a command to the files that they name, in a fixed order."""
 
 import os
+import re
 import stat
 from collections.abc import Iterator, Sequence
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import NamedTuple
 
+from mlncoref import progress
+
 STDIN = "-"
+STATE_FILE = ".mlncoref-state"  # marks a folder of outputs
 _LITTER = frozenset({"thumbs.db", "desktop.ini", "__macosx"})
 
 Identity = tuple[int, int]
@@ -48,8 +52,7 @@ def find(arguments: Sequence[str], leave_out: Path | None = None) -> list[Source
     names = {full: Path(full).name if full != STDIN else "stdin" for full in absolute}
     if len(set(names.values())) < len(names):
         files = [full for full in absolute if full != STDIN]
-        root = Path(os.path.commonpath([Path(full).parent for full in files]))
-        names |= {full: Path(full).relative_to(root).as_posix() for full in files}
+        names |= zip(files, below_common_folder([Path(full) for full in files]), strict=True)
     skipped = identity(leave_out) if leave_out else None
     found: dict[str, Source] = {}
     for full, argument in absolute.items():
@@ -62,6 +65,18 @@ def find(arguments: Sequence[str], leave_out: Path | None = None) -> list[Source
     return list(found.values())
 
 
+def below_common_folder(paths: Sequence[PurePath]) -> list[str]:
+    """Each absolute path from the deepest folder that holds all. Across drives, from the drive."""
+    common = set.intersection(*(set(path.parents) for path in paths))
+    depth = len(common)
+    return [
+        "/".join(
+            filter(None, (re.sub(r"\W+", "", path.drive) * (not depth), *path.parts[depth or 1 :]))
+        )
+        for path in paths
+    ]
+
+
 def _walk(root: str, prefix: str, skipped: Identity | None) -> Iterator[Source]:
     """Depth first and by name. Links are followed, except back into a folder above."""
     pending: list[tuple[str, str, tuple[Identity, ...]]] = [(root, prefix, ())]
@@ -72,7 +87,9 @@ def _walk(root: str, prefix: str, skipped: Identity | None) -> Iterator[Source]:
             here = status.st_dev, status.st_ino
             if above and (here == skipped or here in above):
                 continue
-            if stat.S_ISDIR(status.st_mode):
+            if above and stat.S_ISDIR(status.st_mode) and Path(path, STATE_FILE).exists():
+                progress.say(f"Passing over {path}, the output of an earlier run.")
+            elif stat.S_ISDIR(status.st_mode):
                 inner = f"{relative}/" if above else relative
                 children = sorted(Path(path).iterdir(), key=lambda child: child.name, reverse=True)
                 pending += [
