@@ -98,6 +98,8 @@ class Engine:
             self._hold(mention)
         elif mention.kind in self.settings.skip:
             self.settle(mention, None)
+        elif mention.kind in NOMINAL_KINDS and speakers.claims(mention, discourse):
+            speakers.hold(mention, self)
         elif mention.kind in NOMINAL_KINDS:
             self._resolve_phrase(mention)
         else:
