@@ -23,7 +23,7 @@ from mlncoref.tuning.words import Numbers, Words
 
 _STEP = 150  # words asked about in one step, at least
 _OPEN = 24  # documents that are read side by side
-_RATES = {"up": 8e-4, "down": 2e-4, "scorer": 1.2e-3}
+_RATES = {"up": 2e-3, "down": 4e-4, "scorer": 1.2e-3}
 _WARM_UP = 0.04
 _DROPOUT = 0.15
 _SAVED = 200  # steps between two checkpoints
