@@ -1,8 +1,9 @@
 """Parsing with a German spaCy pipeline, in pieces of bounded size."""
 
-import gc
 import sys
+import threading
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
@@ -11,6 +12,7 @@ from mlncoref.document import Document, Token
 from mlncoref.errors import PipelineError
 from mlncoref.german.spelling import INCLUSIVE_ENDING
 from mlncoref.inputs import limits
+from mlncoref.inputs.casing import recased, recased_words
 from mlncoref.inputs.cleaning import Paragraph, clean_word, paragraphs
 from mlncoref.parsing import blas
 from mlncoref.parsing import words as spelling
@@ -24,7 +26,8 @@ if TYPE_CHECKING:
 DEFAULT_PIPELINE = "de_core_news_md"
 _PIECE = 1000  # tokens in one spaCy Doc; a longer paragraph is cut between sentences
 _BATCH = 2000  # tokens parsed at once: more costs memory and gains no speed
-_NEW_STRINGS = 300_000  # spaCy keeps every word it has seen, so after this many it is loaded anew
+_NEW_STRINGS = 10_000  # spaCy keeps 1 kB for each new word. After this many it is made to forget.
+_ONE_ZONE = threading.Lock()  # a memory zone is not made for threads
 
 Word = tuple[str, int, int]
 
@@ -71,15 +74,25 @@ class Parser:
     def parse_text(self, text: str, key: str = "") -> Document:
         """Clean, tokenise and parse a text. The tokens' offsets count in the text as given."""
         limits.check_text(text, key)
-        pieces = (piece for paragraph in paragraphs(text) for piece in self._pieces(paragraph))
-        tokens, starts, openers = self._parse(pieces)
+        cased = recased(paragraphs(text), text, self.nlp)
+        with self._forgetting():
+            tokens, starts, openers = self._parse(p for one in cased for p in self._pieces(one))
         return Document(key, text, tokens, tile(starts, len(tokens)), openers, "tiger")
 
     def annotate(self, document: Document) -> Document:
         """The document with spaCy's annotation in place of its own, on the same tokens."""
         limits.check_document(document, document.key)
-        tokens, _, _ = self._parse(_given_pieces(document))
+        with self._forgetting():
+            tokens, _, _ = self._parse(_given_pieces(document, self.nlp))
         return replace(document, tokens=tokens, scheme="tiger")
+
+    @contextmanager
+    def _forgetting(self) -> Iterator[None]:
+        """The first words are kept: the tokeniser caches nothing inside a zone."""
+        with _ONE_ZONE:
+            full = len(self.nlp.vocab.strings) > self._strings + _NEW_STRINGS
+            with self.nlp.memory_zone() if full else nullcontext():
+                yield
 
     def _pieces(self, paragraph: Paragraph) -> Iterator[_Piece]:
         text, locate = paragraph.text, paragraph.locate
@@ -96,9 +109,6 @@ class Parser:
     def _parse(
         self, pieces: Iterable[_Piece]
     ) -> tuple[tuple[Token, ...], list[int], tuple[int, ...]]:
-        if self._nlp and len(self._nlp.vocab.strings) > self._strings + _NEW_STRINGS:
-            self._nlp = None
-            gc.collect()  # a pipeline is full of cycles, and would stay beside the next
         tokens: list[Token] = []
         starts: list[int] = []
         openers = []
@@ -145,13 +155,14 @@ def _cut(starts: Sequence[bool | None]) -> Iterator[slice]:
     yield slice(first, len(starts))
 
 
-def _given_pieces(document: Document) -> Iterator[_Piece]:
+def _given_pieces(document: Document, nlp: "Language") -> Iterator[_Piece]:
     words = [(token.text, token.start, token.end) for token in document.tokens]
     starts: list[bool | None] = [False] * len(words)
     for sentence in document.sentences:
         starts[sentence.start] = True
     for part in _cut(starts) if words else ():
-        shown = spelling.shown_to_parser([clean_word(word[0]) or "-" for word in words[part]])
+        clean = [clean_word(word[0]) or "-" for word in words[part]]
+        shown = spelling.shown_to_parser(recased_words(clean, nlp))
         yield _Piece(words[part], shown, spelling.usual_spaces(shown), starts[part])
 
 
