@@ -8,7 +8,7 @@ import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 from weakref import WeakKeyDictionary
 
 from mlncoref.inputs.cleaning import Paragraph
@@ -25,13 +25,16 @@ _INQUIT = re.compile(r"[!?][\"'»«“”‘’›‹] (?:\w+(?:te|ten|[^s]t)|ri
 _ARTICLE = re.compile(r"d(?:e[rnms]|ie|as)|(?:k?|[msd])ein(?:e[rnms]?)?|(?:ihr|unser)e[rnms]?")
 _FUSED = frozenset({"am", "im", "ins", "ans", "aufs", "beim", "vom", "zum", "zur"})
 _SUBJECTS = frozenset({"ich", "du", "er", "sie", "es", "wir", "man", "zu", "nicht", "sich"})
+_MODALS = frozenset(
+    {"will", "wollen", "wollte", "kann", "können", "konnte", "muss", "müssen", "soll", "möchte"}
+)
 _INFLECTED = re.compile(r"\w{2,}e[rnms]?")
 _NEVER = re.compile(r"sie|ihnen|ihr(?:e[rnms]?)?")  # the polite forms cannot be told
 _UNLISTED = 1_500_000  # the rank of a form that the pipeline lacks
 _SURE = 2.5  # log odds that no neighbour overturns
 _SAMPLE = 20_000
 
-_ranks: "WeakKeyDictionary[Language, dict[int, int]]" = WeakKeyDictionary()
+_ranks: "WeakKeyDictionary[Language, tuple[Any, Any]]" = WeakKeyDictionary()
 
 
 def recased(paragraphs: Iterable[Paragraph], text: str, nlp: "Language") -> Iterator[Paragraph]:
@@ -75,7 +78,8 @@ def _recase(text: str, nlp: "Language", opens: bool = True) -> str:
     found = list(_WORD.finditer(text))
     words = [word[0].lower() for word in found]
     odds = [_odds(word, nlp) for word in words]
-    parts, done = [], 0
+    parts: list[str] = []
+    done = 0
     for i, match in enumerate(found):
         word, before = words[i], text[max(0, match.start() - 12) : match.start()]
         left = [words[j] for j in (i - 1, i - 2) if j >= 0 and _are_neighbours(found, j, i)]
@@ -83,6 +87,12 @@ def _recase(text: str, nlp: "Language", opens: bool = True) -> str:
         capital = odds[i]
         if abs(capital) < _SURE:
             capital += _context(word, left, odds[i - 1], odds[i + 1] if right else None)
+            if (
+                not right
+                and word.endswith("n")
+                and not _MODALS.isdisjoint(words[max(0, i - 8) : i])
+            ):
+                capital -= 1.5  # will dort leben
         if not i:
             starts = opens
         else:
@@ -138,8 +148,12 @@ def _forms(word: str, nlp: "Language") -> tuple[int, int]:
 
 
 def _rank(form: str, nlp: "Language") -> int:
+    import numpy as np
     from spacy.strings import get_string_id
 
     if nlp not in _ranks:
-        _ranks[nlp] = {key: rank for rank, key in enumerate(nlp.vocab.vectors.key2row, 1)}
-    return _ranks[nlp].get(get_string_id(form), _UNLISTED)
+        listed = np.fromiter(nlp.vocab.vectors.key2row, np.uint64)  # a dict would take 55 MB
+        _ranks[nlp] = np.sort(listed), np.argsort(listed)
+    (keys, ranks), key = _ranks[nlp], np.uint64(get_string_id(form))
+    at = keys.searchsorted(key)
+    return int(ranks[at]) + 1 if at < len(keys) and keys[at] == key else _UNLISTED

@@ -21,7 +21,7 @@ MAX_CUES = 100_000  # of subtitles
 MAX_ROWS = 1_048_576  # of a workbook
 MAX_TABLE = 2_000_000_000  # bytes of a workbook's sheets or a Parquet row group, unpacked
 
-_EMBEDDED = re.compile(r";base64,[A-Za-z0-9+/=]{100,}")
+_EMBEDDED = re.compile(r";base64,([A-Za-z0-9+/=]{100,})")
 _LONG_WORD = re.compile(rf"(?<!\S)\S{{{MAX_WORD + 1}}}")
 # A stretch of that many words has at least twice as many characters.
 _LONG_STRETCH = re.compile(rf"(?<![^.!?…])[^.!?…]{{{2 * MAX_SENTENCE},}}")
@@ -36,7 +36,7 @@ def line_at(text: str, offset: int) -> int:
 
 def without_images(text: str) -> str:
     """With spaces in place of embedded images, which Markdown can have."""
-    return _EMBEDDED.sub(lambda found: " " * len(found[0]), text)
+    return _EMBEDDED.sub(lambda found: ";base64," + " " * len(found[1]), text)
 
 
 def check_text(text: str, name: str = "") -> None:

@@ -16,7 +16,11 @@ _SIGN = re.compile(
     r"|\]\([^\s)]|\]: +https?:|-\|-|- \| :?-|\A---\s+\w+:|(?:\A|[\r\n])(?:#{1,6} |```|~~~|[*+] )"
 )
 _FRONT_MATTER = re.compile(r"(---|\+\+\+)\s+[\w-]+ ?[:=].{0,20000}?[\r\n]\1(?=\s|\Z)", re.DOTALL)
-_NO_MARK = re.compile(r"\*(?<=[a-zäöüß]\*)(?=(?:innen|in|e?[nr]|e|die|ihre?[mnrs]?)\b(?!\*))|\0")
+# Lehrer*innen is no emphasis, and "[Ida]: Hallo" defines no link.
+_NO_MARK = re.compile(
+    r"\*(?<=[a-zäöüß]\*)(?=(?:innen|in|e?[nr]|e|die|ihre?[mnrs]?)\b(?!\*))|\0"
+    r"|:(?<=\]:)(?!\s{0,9}\S{0,99}(?:[/#]|\w\.\w))"
+)
 _LINE_END = re.compile(r"\r\n?|\n")
 _ADDRESS = re.compile(r"\](?:\((?:[^()]|\([^()]*\))*\)|\[[^\[\]]*\])?")
 _CHECKBOX = re.compile(r"\A\[[ xX]\] ")
@@ -32,18 +36,14 @@ def unmarked(text: str) -> str:
         return text
     if front := _FRONT_MATTER.match(text):
         text = masked(text, [(0, front.end(), "")])
-    return masked(text, _edits(text, _NO_MARK.sub("x", text)))  # Lehrer*innen is no emphasis
+    return masked(text, _edits(text, _NO_MARK.sub("x", text)))
 
 
 @cache
 def _parser() -> "MarkdownIt":
     from markdown_it import MarkdownIt
 
-    class Parser(MarkdownIt):
-        def validateLink(self, url: str) -> bool:  # "[Anna]: Hallo" defines no link
-            return not url.rstrip(".?!").isalpha()
-
-    return Parser("js-default", {"html": True}).disable("text_join")
+    return MarkdownIt("js-default", {"html": True}).disable("text_join")
 
 
 def _edits(text: str, source: str) -> Iterator[Edit]:

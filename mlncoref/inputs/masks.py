@@ -11,7 +11,8 @@ Edit = tuple[int, int, str]
 
 def masked(text: str, edits: Iterable[Edit]) -> str:
     """The text with the edits, which are in order."""
-    parts, done = [], 0
+    parts: list[str] = []
+    done = 0
     for start, end, shown in edits:
         if done <= start < end:
             parts += text[done:start], shown.ljust(end - start, HIDDEN)

@@ -54,7 +54,8 @@ def _cues(text: str) -> list[Any]:
     assert start
     lines = io.StringIO(text[start.start() :].lstrip(), newline=None)
     try:
-        cues = list(webvtt.from_buffer(lines, format="vtt" if start.re is _VTT else "srt"))
+        kind = "vtt" if start.re is _VTT else "srt"
+        cues: list[Any] = webvtt.from_buffer(lines, format=kind).captions
     except (webvtt.errors.MalformedFileError, webvtt.errors.MalformedCaptionError):
         cues = []
     if (lost := len(re.findall(r"\d *--> *\d.*\r?\n *\S", text)) - len(cues)) > 0:

@@ -110,7 +110,7 @@ def _marks_paragraphs(lines: Sequence[Line], full: float) -> bool:
             continue
         if following.after_blank or following.indent > line.indent:
             marked += 1
-        else:
+        elif not _OWN_LINE.match(following.text):
             short += _reach(line, following) < full
     return 0 < marked >= short / 2
 

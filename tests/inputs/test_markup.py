@@ -154,3 +154,79 @@ def test_a_word_file_that_unpacks_past_the_limit(monkeypatch):
         archive.writestr("word/document.xml", " " * 20_000)
     with pytest.raises(InputError, match="unpacks to more than 10,000 bytes"):
         read_docx(stream.getvalue(), "a.docx")
+
+
+@pytest.mark.parametrize(
+    "hidden",
+    [
+        '<span style="color:red; DISPLAY : None !important">Hund</span>',
+        '<span style="visibility:hidden">Hund</span>',
+        '<span class="a weg">Hund</span><span id="x"><b>Hund</b></span>',
+        '<span role="navigation">Hund</span><dialog>Hund</dialog>',
+        '<sup class="reference"><a href="#n">[12]</a></sup><sup>3, 4</sup><a href="#fn1">5</a>',
+    ],
+)
+def test_what_a_browser_hides_and_footnote_marks(hidden):
+    css = ".weg, p #x b {display:none} .weg.da {display:inline} @media print {p {display:none}}"
+    page = f'<style>{css}</style><p>Er{hidden} <i class="weg da">maß</i> 3 m<sup>2</sup>.'
+    assert read_html(page.encode(), "a") == "Er maß 3 m2."
+
+
+def test_a_menu_that_is_never_closed_hides_only_itself():
+    page = b"<h1>Sturm</h1><nav><ul><li>Start</ul><div><p>Er kam.</p></div>"
+    assert read_html(page, "a") == "Sturm\n\nEr kam."
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ("<p>Der Gast<pb/>kam.</p>", "Der Gast kam."),
+        ("<p>Die Wir-<pb/><fw>7</fw><cb/>tin</p>", "Die Wir-\ntin"),
+        ('<p>Er<hi rend="sup">1)</hi> kam.</p>', "Er kam."),
+    ],
+)
+def test_breaks_and_marks_in_tei(body, expected):
+    assert read_tei(tei(body).encode(), "a.xml") == expected
+
+
+def test_who_speaks_in_tei():
+    people = '<listPerson><person xml:id="i"><persName>Ida Roth</persName></person></listPerson>'
+    play = (
+        '<sp who="#i"><speaker>IDA.</speaker><p>Ich <stage>leise</stage> gehe.</p></sp>'
+        '<sp><speaker>Tom:</speaker><l>Ich nicht.</l></sp><sp who="#i #x"><p>Wir!</p></sp>'
+    )
+    text, turns = tei_reader.read_tei(
+        tei(play).replace("<title>", f"{people}<title>").encode(), "a"
+    )
+    assert text == "IDA.\n\nIch leise gehe.\n\nTom:\n\nIch nicht.\n\nWir!"
+    assert [(text[start:end].strip(), who) for start, end, who in turns] == [
+        ("Ich", "Ida Roth"),
+        ("gehe.", "Ida Roth"),
+        ("Ich nicht.", "Tom"),
+        ("Wir!", "Ida Roth, x"),
+    ]
+
+
+def test_word_with_hidden_text_breaks_marks_and_a_deleted_end_of_paragraph():
+    document = docx.Document()
+    document.styles.add_style("Notiz", 2).font.hidden = True
+    first = document.add_paragraph("Der Gast")
+    first.add_run("1").font.superscript = True
+    first.add_run(" Hund").font.hidden = True
+    first.add_run(" Hund", "Notiz")
+    first.add_run(" rief ", "Notiz").font.hidden = False
+    first._p.insert(0, parse_xml(f"<w:pPr {nsdecls('w')}><w:rPr><w:del/></w:rPr></w:pPr>"))
+    second = document.add_paragraph("die Wirtin")
+    second.add_run().add_break(docx.enum.text.WD_BREAK.PAGE)
+    second.add_run("Sie kam.")
+    assert read_docx(saved(document), "a.docx") == "Der Gast rief die Wirtin\nSie kam."
+
+
+def test_a_word_file_of_too_many_elements_is_refused_before_it_is_parsed(monkeypatch):
+    monkeypatch.setattr(limits, "MAX_NODES", 1000)
+    monkeypatch.setattr(docx, "Document", lambda _: pytest.fail("parsed"))
+    stream = io.BytesIO()
+    with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("word/document.xml", "<w:p/>" * 1001)
+    with pytest.raises(InputError, match="more than 1,000 XML elements and attributes"):
+        read_docx(stream.getvalue(), "a.docx")
