@@ -14,6 +14,8 @@ from mlncoref.dialects import Dialect
 from mlncoref.document import KINDS
 from mlncoref.eval.matching import words
 
+_SETTINGS = [each.name for each in fields(Settings) if each.name not in ("cast", "pins")]
+
 
 @click.command()
 @click.option(
@@ -101,7 +103,7 @@ def command(settings: Settings, dialect: Dialect | None, output: Path | None, **
     found = mlncoref.evaluate(
         mlncoref.Corpus(given.pop("corpus"), **described),
         baselines=wanted - {"none"} if wanted else None,
-        **{field.name: getattr(settings, field.name) for field in fields(settings)},
+        **{x: getattr(settings, x) for x in _SETTINGS},
         **given,
     )
     write(found.written(style, dialect), output)
