@@ -103,6 +103,8 @@ class Document:
     speakers: tuple[str, ...] = ()  # one per token, where the file names them
     quotations: tuple[Quotation, ...] = ()  # where the corpus labels them
     groups: tuple[tuple[int, tuple[int, ...]], ...] = ()  # a gold chain, and those of its members
+    columns: Mapping[str, tuple[str, ...]] = field(default_factory=dict, compare=False)
+    """A corpus's further columns, each with one string per token."""
     source: Mapping[str, object] = field(default_factory=dict, compare=False, repr=False)
     """What a reader keeps so that the writer of its format can give the other columns back."""
 
