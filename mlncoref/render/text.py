@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from mlncoref.document import Token
-from mlncoref.render.grammar import phrases, substitution
+from mlncoref.german import phrases, substitution
 from mlncoref.render.view import View
 from mlncoref.results import Chain, Mention, Result
 

@@ -9,7 +9,7 @@ from mlncoref.german import declension
 from mlncoref.results import Chain, Mention
 
 _BETWEEN = frozenset({"ADJA", "ADJD", "ADV", "CARD", "KON", "$,"})
-_CONTRACTED = {"m": "dem", "r": "der", "s": "das"}
+_CONTRACTED = {fused[-1]: article for (_, article), fused in declension.CONTRACTIONS.items()}
 _MASCULINE_OR_NEUTER = re.compile("(s?ein|ihr)(e[ms])?|de[ms]|(dies|jen)em")
 _PARTICLES = frozenset({"von", "van", "de", "der", "den", "zu", "di", "da", "del", "al", "ter"})
 _LONGEST_GENITIVE = 5

@@ -6,25 +6,16 @@ from itertools import pairwise
 
 from mlncoref.document import Token
 from mlncoref.german import declension
-from mlncoref.render.grammar.phrases import Names, Phrase
+from mlncoref.german.agreement import GENDERS, NEUT, PLUR, Agreement
+from mlncoref.german.phrases import Names, Phrase
+from mlncoref.german.pronouns import ENDINGS, PERSONAL, POSSESSIVE, THIRD_PERSON
 from mlncoref.results import Mention
 
 Edits = dict[int, str]
 """New text for tokens, by their number. "" removes a token and the space before it."""
 
-# The case of each form, and what it can stand for. Where a form can be nominative or accusative,
-# so can the phrases that it stands for.
-_PERSONAL = {
-    "er": ("n", "m"),
-    "ihn": ("a", "m"),
-    "ihm": ("d", "mn"),
-    "sie": ("n", "fp"),
-    "es": ("n", "n"),
-    "ihr": ("d", "f"),
-    "ihnen": ("d", "p"),
-}
-_POSSESSIVE = re.compile("(sein|ihr)(e[mnrs]?|)")
-_ARTICLES = {"e": "die", "em": "dem", "en": "den", "er": "der", "es": "des"}
+# Where a form can be nominative or accusative, so can the phrases that it stands for.
+_CASES = {"er": "n", "ihn": "a", "ihm": "d", "sie": "n", "es": "n", "ihr": "d", "ihnen": "d"}
 _QUANTIFIERS = re.compile("all(e[mnrs]?)?|beide[nr]?|zwei|drei|dies(e[mnrs]?)?|jene[mnrs]?")
 _SUBJECTS = ("sb", "ep")
 _CLAUSE_OPENERS = {(",", "dass"), (",", "daß"), (",", "ob"), (",", "als")}
@@ -37,11 +28,14 @@ def substitute(pronoun: Mention, phrase: Phrase, tokens: Sequence[Token]) -> Edi
     word = tokens[at].text
     if pronoun.end != at + 1 or word.isupper():
         return None
-    if pronoun.kind in ("personal", "es") and word.lower() in _PERSONAL:
-        edits = _personal(at, phrase, tokens)
-    elif pronoun.kind == "possessive" and (parts := _POSSESSIVE.fullmatch(word.lower())):
-        slots = set(phrase.slots) & set("mn" if parts[1] == "sein" else "fp")
-        edits = _possessive(at, parts[2], phrase, tokens) if slots else None
+    form = word.lower()
+    if pronoun.kind in ("personal", "es") and form in THIRD_PERSON:
+        fits = _agrees(phrase, PERSONAL[form][1] if form in PERSONAL else NEUT)
+        edits = _personal(at, phrase, tokens) if fits else None
+    elif pronoun.kind == "possessive" and form in POSSESSIVE:
+        stem, readings = POSSESSIVE[form]
+        fits = form.removeprefix(stem) in ENDINGS and _agrees(phrase, readings)
+        edits = _possessive(at, form.removeprefix(stem), phrase, tokens) if fits else None
     else:
         return None
     if edits is None:
@@ -49,6 +43,10 @@ def substitute(pronoun: Mention, phrase: Phrase, tokens: Sequence[Token]) -> Edi
     if word[0].isupper():
         edits[at] = edits[at][0].upper() + edits[at][1:]
     return _contracted(at, edits, tokens)
+
+
+def _agrees(phrase: Phrase, readings: Agreement) -> bool:
+    return any(GENDERS.get(slot, PLUR).agrees(readings) for slot in phrase.slots)
 
 
 def _token(tokens: Sequence[Token], at: int) -> Token:
@@ -62,8 +60,8 @@ def _joined(words: Sequence[str]) -> str:
 def _personal(at: int, phrase: Phrase, tokens: Sequence[Token]) -> Edits | None:
     token, before, after = tokens[at], _token(tokens, at - 1), _token(tokens, at + 1)
     form = token.text.lower()
-    case, slots = _PERSONAL[form]
-    if not set(slots) & set(phrase.slots) or _QUANTIFIERS.fullmatch(after.text):
+    case = _CASES[form]
+    if _QUANTIFIERS.fullmatch(after.text):
         return None
     if after.start == token.end and after.text.lstrip("'’").isalpha():  # er's
         return None
@@ -187,7 +185,7 @@ def _genitive_after(
         return None
     edits = {last: f"{noun.text} {genitive}"}
     if ending:
-        return {at: _ARTICLES[ending], **edits}
+        return {at: "die" if ending == "e" else "d" + ending, **edits}
     if noun.number == "p" or noun.gender != declension.masculine_or_neuter(noun.text, noun.gender):
         return None
     strong = declension.strong_ending(noun.gender, "n")
