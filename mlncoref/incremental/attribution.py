@@ -8,8 +8,5 @@ from mlncoref.mentions.speech import Turn
 
 
 def attributions(discourse: Discourse) -> Iterator[tuple[Turn, Link | None, Link | None]]:
-    """Each turn with the decisions for its speaker and its addressee, where it has such."""
-    links = {link.mention.number: link for link in discourse.links}
-    for turn in discourse.dialogue.turns:
-        speaker, addressee = turn.voices.get("ich"), turn.voices.get("du") or turn.voices.get("Sie")
-        yield turn, speaker and links.get(speaker.number), addressee and links.get(addressee.number)
+    """Each turn, in text order, with the decisions for its speaker and its addressee."""
+    return iter(sorted(discourse.dialogue.closed, key=lambda closed: closed[0].start))

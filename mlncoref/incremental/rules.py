@@ -5,6 +5,13 @@ from mlncoref.results import Reason
 
 _SPEAKER = ("SameVoice", "SameLabel", "FrameAfter", "FrameBefore", "Addressee1", "Speaker2")
 _ADDRESSEE = ("SameVoice", "Vocative", "Hearer", "Speaker1", "Addressee2")
+_TURN = ("SameName", "Frame", "Continuing", "Answering", "Called", "Hearer", "Partner")
+_GIVEN = {
+    "SameVoice": "one turn has one speaker",
+    "Label": "named by the speaker's label",
+    "SameLabel": "same label",
+    "OwnName": "the speaker's own name, or signature",
+}
 
 
 def by_rule(question: Question) -> list[float]:
@@ -25,6 +32,10 @@ def _choose(question: Question) -> tuple[Option | None, str]:
             option for relation in wanted for option in options if option.relation == relation
         ]
         return next(iter(fitting), None), "speaker or addressee"
+    if question.family == "turn":
+        return next((o for o in options if o.relation in _TURN), None), "speaker or addressee"
+    if question.family == "given":
+        return options[0], _GIVEN[options[0].relation]
     if question.family == "reflexive":
         emphatic = mention.preposition or is_emphasised(question)
         return (options[0] if emphatic else None), "reflexive after a preposition or with selbst"

@@ -6,6 +6,7 @@ from mlncoref.document import Document, Span
 from mlncoref.incremental.question import Option, Question
 from mlncoref.mentions.heads import by_parse
 from mlncoref.mentions.markable import Markable
+from mlncoref.training.speech import gold_chain
 
 
 class Labels:
@@ -44,6 +45,9 @@ class Labels:
         """The options in the mention's chain, nearest first. None where the corpus does not say."""
         mention, document = question.mention, self._document
         coverage = document.coverage
+        if question.family in ("turn", "given"):
+            chain = gold_chain(question, document, self.chain)
+            return None if chain is None else self._options_in(chain, question)
         if mention.kind not in coverage.complete | coverage.partial:
             return None
         if mention.kind == "reflexive" and mention.kind not in coverage.complete:
@@ -57,6 +61,9 @@ class Labels:
             return [] if (is_marked or is_complete) and mention.lemma != "was" else None
         if mention.may_be_polite and self._is_address(chain, question):
             return []
+        return self._options_in(chain, question)
+
+    def _options_in(self, chain: int, question: Question) -> list[int]:
         fits = [self._fit(question, option, chain) for option in question.options]
         best = max(fits, default=0)
         return [rank for rank, fit in enumerate(fits) if fit == best > 0]

@@ -9,4 +9,5 @@ from mlncoref.formulas.predicates import (  # noqa: F401
     relatives,
     speakers,
     tuggener,
+    turns,
 )

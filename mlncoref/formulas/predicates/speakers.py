@@ -3,7 +3,6 @@
 from mlncoref.formulas.registry import predicate, steps
 from mlncoref.incremental.question import Option, Question
 from mlncoref.incremental.rules import is_emphasised
-from mlncoref.incremental.speakers import earlier_turns
 
 _sentences = steps(0, 1, 2, 3, 6, 12)
 _mentions = steps(1, 2, 3, 6, 15)
@@ -25,7 +24,7 @@ def turn_type(q: Question) -> str:
         return "Narration"
     if turn.label or turn.frame:
         return "Labelled" if turn.label else "Framed"
-    for before in earlier_turns(turn, q.discourse)[:1]:
+    for before in q.discourse.dialogue.before(turn, 1):
         if before.frame_place == "After" and turn.start - before.end < 25:
             sentences = q.discourse.sentences
             if before.frame and turn.start <= sentences[before.frame.sentence].stop:

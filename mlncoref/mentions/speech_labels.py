@@ -1,0 +1,350 @@
+"""Names that the layout gives a part in speech: labels, greetings and signatures."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections import Counter
+from collections.abc import Container, Iterator, Sequence
+from itertools import groupby
+from operator import attrgetter
+from typing import NamedTuple
+
+from mlncoref.document import Document, Token
+from mlncoref.german.agreement import FEM, GENDERS, MASC, NONE, PLUR
+from mlncoref.german.lexicon import words as lexicon
+from mlncoref.german.pronouns import SPEAKER_POSSESSIVES, SPEAKERS
+from mlncoref.german.speech import CLOSING, GREETING, HEADINGS, NAME_PARTICLES
+from mlncoref.german.titles import GREETINGS, SEXLESS_TITLES
+from mlncoref.mentions.markable import Draft
+from mlncoref.mentions.phrases import name_key
+from mlncoref.mentions.speech import Turn, is_talk
+from mlncoref.mentions.syntax import Clause
+
+_WORDS = 7  # of a label
+_ASIDE = 40  # tokens of a stage direction after a label, or inside one speaker's turn
+_LETTER = 3000  # tokens
+_STAMP = re.compile(r"[-–—\[\]()<*\d.,:/]+|Uhr|[AP]M")  # of the time, before a chat's label
+_NO_NAME = ("APPR", "KO", "PTK", "PW", "PD", "ITJ")
+_ARTICLES = {"der": MASC, "die": FEM | PLUR, "ein": MASC, "eine": FEM}
+_OWN = re.compile("(?:dein|ihr|eue?r)e?")  # Deine Anna
+
+
+class Mark(NamedTuple):
+    """Tokens [start, end) that name someone, whatever the parser made of them."""
+
+    start: int
+    end: int
+    function: str  # Label, Address or Signature
+
+
+class _Label(NamedTuple):
+    line: int  # the token that opens its line or sentence
+    start: int
+    end: int
+    speech: int  # the first token spoken
+    key: str
+    style: str  # Colon, Capitals or Stop
+
+
+class Layout:
+    """The labelled turns and letters of a piece, and their marks. Tokens count in the piece."""
+
+    def __init__(self, piece: Document, known: Container[str]) -> None:
+        self._piece, self._tokens = piece, piece.tokens
+        size = len(piece.tokens)
+        self._paragraphs = sorted({0, *piece.paragraphs, size})
+        breaks = (found.end() for found in re.finditer("\n", piece.text))
+        lines = {bisect_left(piece.tokens, at, key=attrgetter("start")) for at in breaks}
+        self._lines = lines.union(self._paragraphs)
+        self._starts = sorted(self._lines.union(s.start for s in piece.sentences))
+        if len(self._lines) == 2 and piece.text.count(" ") >= size - 1:  # tokens, with no layout
+            self._lines = set(self._starts)
+        self.marks: list[Mark] = []
+        labels = self._labels(known)
+        if len(set(piece.speakers)) > 1:
+            self.turns = list(self._given_turns(labels))
+        else:
+            self.turns = list(self._labelled_turns(labels, known))
+        letters = list(self._letters({label.line for label in labels}))
+        self.turns = self.turns or letters
+        self.marks.sort()
+
+    def _labels(self, known: Container[str]) -> list[_Label]:
+        """What looks like a label, if it recurs, names a person or stands in a dialogue."""
+        found: list[_Label] = []
+        for line in self._starts[:-1]:
+            if (not found or line >= found[-1].speech) and (label := self._label_at(line)):
+                found.append(label)
+        counts = Counter(label.key for label in found)
+        styles = Counter(label.style for label in {label.key: label for label in found}.values())
+        recurring = Counter(x.style for x in found if counts[x.key] > 1 or x.key in known)
+        stops = [*(label.line for label in found[1:]), len(self._tokens)]
+        said = [self._tokens[x.speech : stop][:60] for x, stop in zip(found, stops, strict=False)]
+        talk = Counter(x.style for x, words in zip(found, said, strict=True) if is_talk(words))
+
+        def is_sure(label: _Label, words: Sequence[Token]) -> bool:
+            recurs, is_play = counts[label.key] > 1, styles[label.style] > 1 and talk[label.style]
+            is_person = _is_person(self._tokens[label.start : label.end])
+            if label.key in known:
+                return True
+            if label.style == "Stop":
+                return is_person and recurs and bool(is_play)
+            if label.style == "Capitals":
+                is_closed = self._tokens[label.end].text in (".", "(")
+                if recurs and any(x.key == label.key and x.speech == x.end + 1 for x in found):
+                    return bool(is_play or is_person)
+                in_play = (
+                    recurring["Capitals"] > 5 and talk["Capitals"] > 3 * recurring.total() / 10
+                )
+                return bool(is_play) and (in_play or (is_person and is_closed))
+            if label.line not in self._lines:
+                return False
+            if not is_person:
+                return recurs and bool(is_play) and any(map(_is_first_person, words))
+            line = words[: max(0, self._after(self._paragraphs, label.speech) - label.speech)]
+            return is_talk(line) or (any(w.tag.endswith("FIN") for w in line) and bool(is_play))
+
+        sure = {x.key for x, words in zip(found, said, strict=True) if is_sure(x, words)}
+        for n, (label, words) in enumerate(zip(found, said, strict=True)):  # a sure one's partner
+            near = (x for x in found[max(0, n - 1) : n + 2] if abs(x.line - label.line) < 400)
+            is_partner = label.style == "Colon" and label.line in self._lines
+            if is_partner and (is_talk(words) or counts[label.key] > 1):
+                sure.update(label.key for x in near if x.key in sure and x.style == "Colon")
+        return [x for x in found if x.key in sure]
+
+    def _label_at(self, line: int) -> _Label | None:
+        tokens, last = self._tokens, len(self._tokens) - 1
+        start = line
+        while line in self._lines and start < min(last, line + 14):
+            if not _STAMP.fullmatch(tokens[start].text):
+                break
+            start += 1
+        first = tokens[start]
+        is_nickname = line in self._lines and start < last and tokens[start + 1].text == ":"
+        if not (first.text[:1].isupper() or (is_nickname and first.text[:1].isalpha())):
+            return None
+        if (
+            first.tag.startswith(_NO_NAME)
+            and not first.text.isupper()
+            and not _is_first_name(first.text)
+        ):
+            return None
+        end = self._name_end(start, capitals=tokens[start].text.isupper())
+        if tokens[start].text.isupper() and tokens[min(last, self._name_end(start))].text == ":":
+            end = self._name_end(start)
+        if end > last or end - start > _WORDS:
+            return None
+        after, words = end, [token.text.lower().rstrip(".") for token in tokens[start:end]]
+        if tokens[end].text in ("(", "[") or (tokens[end].text == "," and line in self._lines):
+            near = range(end, min(last, end + _ASIDE, self._after(self._starts, end) + 1))
+            closers = (":",) if tokens[end].text == "," else (")", "]")
+            after = next((i + (closers != (":",)) for i in near if tokens[i].text in closers), end)
+            if any(token.tag.endswith("FIN") for token in tokens[end:after]) and len(closers) == 1:
+                after = end
+        mark, key = tokens[after].text, " ".join(filter(None, words))
+        if words[0] in HEADINGS or words[-1] in HEADINGS or key in SPEAKERS:
+            return None
+        if all(token.text.isupper() or not token.text.isalpha() for token in tokens[start:end]):
+            if mark == ":" and line in self._lines:
+                return _Label(line, start, end, after + 1, key, "Colon")
+            if len(key) > 1:
+                return _Label(line, start, end, self._after_aside(after), key, "Capitals")
+        if mark == ":":
+            return _Label(line, start, end, after + 1, key, "Colon")
+        if mark == "." and line in self._paragraphs_set and after < last:
+            return _Label(line, start, end, after + 1, key, "Stop")
+        return None
+
+    @property
+    def _paragraphs_set(self) -> Container[int]:
+        return self._lines if len(self._paragraphs) > 2 else ()
+
+    def _name_end(self, start: int, *, capitals: bool = False) -> int:
+        """Where a run of capitalised words ends, with its particles, initials and number."""
+        tokens, end = self._tokens, start + 1
+        for i in range(start + 1, min(start + _WORDS + 1, len(tokens))):
+            word, before = tokens[i].text, tokens[i - 1].text
+            if i in self._lines and before != ".":
+                break
+            if word.isupper() if capitals else word[:1].isupper() or word.isdecimal():
+                end = i + 1
+            elif word not in NAME_PARTICLES and not (word == "." and _is_short(before)):
+                break
+        return end
+
+    def _after_aside(self, i: int) -> int:
+        """The first spoken token after a label in capitals: MARTHE, leise. Komm!"""
+        tokens = self._tokens
+        if tokens[i].text in (".", ":"):
+            return i + 1
+        if tokens[i].text.islower() or tokens[i].text == ",":
+            near = range(i, min(i + _ASIDE, len(tokens)))
+            return next((j + 1 for j in near if tokens[j].text in (".", ":")), i)
+        return i
+
+    @staticmethod
+    def _after(starts: Sequence[int], token: int) -> int:
+        return starts[min(len(starts) - 1, bisect_right(starts, token))]
+
+    def _labelled_turns(self, labels: Sequence[_Label], known: Container[str]) -> Iterator[Turn]:
+        """A turn runs to the next label. Outside a dialogue, it ends with its paragraph."""
+        counts = Counter(label.key for label in labels)
+        for label, following in zip(labels, [*labels[1:], None], strict=False):
+            self.marks.append(Mark(label.start, label.end, "Label"))
+            end = following.line if following else len(self._tokens)
+            in_dialogue = label.key in known or 2 * len(counts) <= len(labels) + 1 > 2
+            if not (in_dialogue or counts[label.key] > 1 or label.speech in self._lines):
+                end = min(end, self._after(self._paragraphs, label.speech))
+            elif following and following.key == label.key and self._tokens[end - 1].text == "?":
+                question = self._paragraphs[bisect_left(self._paragraphs, end) - 1]
+                end = question if question > label.speech else end  # an interviewer's, unlabelled
+            if label.speech < end:
+                yield Turn(label.speech, end, label.key, heading=range(label.start, label.end))
+
+    def _given_turns(self, labels: Sequence[_Label]) -> Iterator[Turn]:
+        """One turn for each run of tokens with the same speaker, with the label before it."""
+        turn, end = None, 0
+        for speaker, run in groupby(self._piece.speakers):
+            start, end = end, end + sum(1 for _ in run)
+            if not speaker:
+                continue
+            heading = self._heading(speaker, range(turn.end if turn else 0, start + 1), labels)
+            if turn and turn.label == speaker and not heading and start - turn.end < _ASIDE:
+                turn.end = end
+                continue
+            if turn:
+                yield turn
+            turn = Turn(max(start, min(heading.stop + 1, end - 1) * (heading.stop > start)), end)
+            turn.label, turn.heading = speaker, heading
+            if heading:
+                self.marks.append(Mark(heading.start, heading.stop, "Label"))
+        if turn:
+            yield turn
+
+    def _heading(self, speaker: str, gap: range, labels: Sequence[_Label]) -> range:
+        """The label that the text itself has for a speaker whom the file names."""
+        n = bisect_left(labels, gap.stop, key=attrgetter("line"))
+        if n and labels[n - 1].line in gap:
+            return range(labels[n - 1].start, labels[n - 1].end)
+        words = set(label_words(speaker))
+        for n in reversed(range(*(bisect_left(self._starts, i) for i in (gap.start, gap[-1])))):
+            name = range(self._starts[n], self._name_end(self._starts[n]))
+            is_alone = name.stop <= self._starts[n + 1] <= name.stop + 1
+            if is_alone and any(name_key(self._tokens[i].text) in words for i in name):
+                return name
+        return range(0)
+
+    def _letters(self, labelled: Container[int]) -> Iterator[Turn]:
+        """From a salutation to the next signature. Both are marked even without the other."""
+        tokens, opened, done = self._tokens, -1, 0
+        for line in self._starts[:-1]:
+            if line < done or line in labelled:
+                continue
+            words = " ".join(token.text for token in tokens[line : line + 7]).lower()
+            if found := GREETING.match(words):
+                start = line + found[0].count(" ") + 1
+                if name := self._name_before(start, (",", "!", ".", "?", ":")):
+                    self.marks.append(Mark(name.start, name.stop, "Address"))
+            if found or words.removeprefix("sehr ").removeprefix("meine ").startswith(GREETINGS):
+                opened = line if opened < 0 and line in self._lines else opened
+            found = CLOSING.match(words)
+            if found or (opened >= 0 and line in self._lines and _OWN.match(words)):
+                start = line + (found[0].count(" ") + 1 if found else 0)
+                if name := self._signature(start):
+                    self.marks.append(Mark(name.start, name.stop, "Signature"))
+                    if 0 <= opened > name.stop - _LETTER:
+                        yield Turn(opened, name.stop, is_letter=True)
+                    opened, done = -1, name.stop
+
+    def _signature(self, start: int) -> range:
+        for i in range(start, min(start + 6, len(self._tokens))):
+            word = self._tokens[i].text
+            if word[:1].isupper() and not _OWN.fullmatch(word.lower()) and word != "A.":
+                name = self._name_before(i, ())
+                return name if _is_person(self._tokens[name.start : name.stop]) else range(0)
+            if word.isalpha() and len(word) > 1 and not _OWN.fullmatch(word.lower()):
+                break
+        return range(0)
+
+    def _name_before(self, start: int, marks: Container[str]) -> range:
+        """The name that starts here, if it ends its line or one of these marks follows."""
+        if start >= len(self._tokens) or not self._tokens[start].text[:1].isupper():
+            return range(0)
+        end = self._name_end(start)
+        if end in self._lines or self._tokens[end].text in marks:
+            return range(start, end)
+        return range(start, end) if end + 1 in self._lines and not marks else range(0)
+
+
+def _is_short(word: str) -> bool:
+    return len(word) == 1 or word.lower() in ("dr", "prof", "st", "hr", "fr", "mr", "mrs")
+
+
+def _is_first_person(token: Token) -> bool:
+    form = token.text.lower()
+    return (SPEAKERS.get(form) or SPEAKER_POSSESSIVES.get(form)) == "ich"
+
+
+def _is_role(word: str) -> bool:
+    """Whether a word is a noun for a person, and not a first name."""
+    word = word.capitalize()
+    return lexicon.noun_class(word) == "person" and lexicon.first_name_probability(word) < 0.5
+
+
+def _is_person(words: Sequence[Token]) -> bool:
+    return any(
+        word.name_type == "PER"
+        or (word.tag == "NE" and not word.name_type and not word.text.isupper())
+        or word.text.lower().startswith(SEXLESS_TITLES)
+        or _is_first_name(word.text)
+        or ((word.tag[:1] == "N" or word.text.isupper()) and _is_role(word.text))
+        for word in words
+    )
+
+
+def label_words(label: str) -> list[str]:
+    """The words by which a label finds its entity."""
+    words = re.findall(r"[^\W_][^\s_.,]*", label.lower())
+    return [
+        name_key(word) for word in words if word not in NAME_PARTICLES and word not in _ARTICLES
+    ]
+
+
+def named_by(mark: Mark, tokens: Sequence[Token]) -> Draft:
+    """The markable of a mark, read from its words alone."""
+    words = [t.text for t in tokens[mark.start : mark.end] if t.text[:1].isalnum()]
+    allowed = _ARTICLES.get(words[0].lower(), NONE) if len(words) > 1 else NONE
+    words = [word for word in words if label_words(word)] or words
+    titles = [word for word in words[:-1] if _is_role(word) or _is_short(word.rstrip("."))]
+    is_role = _is_role(words[-1]) and not titles and not _is_first_name(words[0])
+    is_role &= bool(allowed) or len(words) > 1 or tokens[mark.start].name_type != "PER"
+    titles = words[-1:] if is_role else [word for word in titles if len(word) > 2]
+    names = [] if is_role else [word for word in words if word not in titles and word != "Dr"]
+    head = mark.end - 1
+    phrase = Draft(
+        mark.start, mark.end, head, "noun", "", "NN", mark.function, Clause(head, "Verbless")
+    )
+    phrase.category, phrase.determiner, phrase.outer_end = "person", "Def", mark.end
+    phrase.nouns = tuple(title.lower() for title in titles)
+    phrase.names = tuple(map(name_key, names))
+    phrase.lemma = (phrase.names or phrase.nouns)[-1]
+    if names:
+        phrase.kind, phrase.tag, phrase.determiner, phrase.name_type = "name", "NE", "Name", "PER"
+    else:
+        phrase.modifiers = frozenset(word.lower() for word in words[:-1])
+    gender = lexicon.first_name_gender(names[0].capitalize()) if names else ""
+    sexed = [title for title in titles if not title.lower().startswith(SEXLESS_TITLES)]
+    if sexed and (allowed or len(words) > 1 or sexed[0].lower().endswith("in")):
+        gender = lexicon.noun_gender(sexed[0].capitalize()).replace("n", "f")
+    elif names and not _is_first_name(names[0]):
+        gender = ""
+    phrase.readings = allowed | GENDERS.get(gender, NONE) if allowed else MASC | FEM | PLUR
+    phrase.likely = GENDERS.get(gender, NONE) & (allowed or MASC | FEM) or allowed or MASC | FEM
+    if gender and not allowed and (sexed or len(names) > 1):
+        phrase.readings = phrase.likely
+    if "und" in (token.text.lower() for token in tokens[mark.start : mark.end]):
+        phrase.readings = phrase.likely = PLUR
+    return phrase
+
+
+def _is_first_name(word: str) -> bool:
+    return lexicon.first_name_probability(word.capitalize()) > 0.5
