@@ -10,6 +10,7 @@ from mlncoref.document import NOMINAL_KINDS, Token
 from mlncoref.incremental.dialogue import Dialogue
 from mlncoref.incremental.entities import Entity
 from mlncoref.incremental.links import Link
+from mlncoref.incremental.profiles import Profile
 from mlncoref.incremental.trail import Trail
 from mlncoref.mentions.markable import Draft, Markable
 from mlncoref.mentions.speech import Turn
@@ -43,6 +44,7 @@ class Discourse:
     recent: dict[Entity, None] = field(default_factory=dict)  # by last mention, oldest first
     people: dict[Entity, None] = field(default_factory=dict)  # the same, for people alone
     index: Index = field(default_factory=Index)
+    profiles: dict[Entity, Profile] = field(default_factory=dict)  # while entities are joined
     trail: Trail = field(default_factory=Trail)
     _entities: list[Entity | None] = field(default_factory=list)  # of each mention
     _turns: list[Turn | None] = field(default_factory=list)  # the same
@@ -118,6 +120,11 @@ class Discourse:
             self.edit(entity).add(mention)
         self.trail.put(self._entities, mention.number, entity)
         return entity
+
+    def move(self, mentions: Iterable[Markable], entity: Entity) -> None:
+        """Give resolved mentions to another entity, when no question of the pass is left."""
+        for mention in mentions:
+            self.trail.put(self._entities, mention.number, entity)
 
     def touch(self, entity: Entity, mention: Markable) -> None:
         """Note that an entity has just been mentioned."""

@@ -9,6 +9,7 @@ from mlncoref.german.pronouns import ABSTRACT
 from mlncoref.incremental import naming
 from mlncoref.incremental.attribution import attributions
 from mlncoref.incremental.engine import Engine, Settings
+from mlncoref.incremental.joining import join
 from mlncoref.incremental.links import Link
 from mlncoref.incremental.question import Scorer
 from mlncoref.mentions.markable import Markable
@@ -20,6 +21,7 @@ def resolve(document: Document, scorer: Scorer, settings: Settings | None = None
     engine = Engine(scorer, settings)
     engine.bonds.pin(document)
     engine.feed(document)
+    join(engine)
     engine.bonds.warn_of_unmatched(document.key)
     outcome = Outcome(engine)
     outcome.add_text(document.text, 0)
@@ -133,14 +135,12 @@ def _refers(mention: Markable) -> bool:
 
 
 def _partition(links: Iterable[Link]) -> list[list[Markable]]:
-    """The transitive closure of the links. An antecedent is always settled before its anaphor."""
-    chain_of: dict[Markable, list[Markable]] = {}
-    chains = []
+    """The transitive closure of the links."""
+    chain_of: dict[int, list[Markable]] = {}
     for link in links:
         if antecedent := link.chosen.antecedent:
-            if antecedent not in chain_of:
-                chain_of[antecedent] = [antecedent]
-                chains.append(chain_of[antecedent])
-            chain_of[link.mention] = chain_of[antecedent]
-            chain_of[antecedent].append(link.mention)
-    return chains
+            ends = [chain_of.setdefault(m.number, [m]) for m in (link.mention, antecedent)]
+            smaller, larger = sorted(ends, key=len)
+            larger += smaller
+            chain_of.update((mention.number, larger) for mention in smaller)
+    return list({id(chain): chain for chain in chain_of.values()}.values())

@@ -14,7 +14,7 @@ from mlncoref.mentions.speech import Turn
 from mlncoref.results import Reason
 
 T = TypeVar("T")
-Family = Literal["pronoun", "noun", "speaker", "turn", "given", "reflexive"]
+Family = Literal["pronoun", "noun", "speaker", "turn", "given", "reflexive", "join"]
 FAMILIES: dict[Kind, Family] = {
     "personal": "pronoun",
     "possessive": "pronoun",

@@ -24,6 +24,8 @@ def by_rule(question: Question) -> list[float]:
 
 def _choose(question: Question) -> tuple[Option | None, str]:
     mention, options = question.mention, question.options
+    if question.family == "join":
+        return None, "entities stay apart"
     if question.family == "noun":
         return next(filter(lambda o: _repeats(question, o), options), None), "same name or noun"
     if question.family == "speaker":

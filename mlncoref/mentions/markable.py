@@ -2,7 +2,7 @@
 
 from dataclasses import FrozenInstanceError, dataclass, fields
 from operator import attrgetter
-from typing import NoReturn, cast
+from typing import Any, NoReturn, cast
 
 from mlncoref.document import Kind
 from mlncoref.german.agreement import ANY, NONE, Agreement
@@ -66,12 +66,19 @@ class Markable(Draft):
     def __setattr__(self, name: str, value: object) -> NoReturn:
         raise FrozenInstanceError(f"cannot assign to field {name!r}")
 
+    def __reduce__(self) -> tuple[object, ...]:
+        return _restored, _values(self)
+
     def but(self, **changes: object) -> "Markable":
         """A copy with some fields changed."""
         draft = Draft(*_values(self))
         for name, value in changes.items():
             setattr(draft, name, value)
         return draft.frozen()
+
+
+def _restored(*values: Any) -> Markable:
+    return Draft(*values).frozen()
 
 
 _values = attrgetter(*(field.name for field in fields(Draft)))

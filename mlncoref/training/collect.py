@@ -8,6 +8,7 @@ from mlncoref.document import Document
 from mlncoref.formulas.instances import Instances, Sources, settings_for
 from mlncoref.formulas.scorer import MlnScorer
 from mlncoref.incremental.engine import Engine, Settings
+from mlncoref.incremental.joining import join
 from mlncoref.incremental.question import Question, Scorer
 from mlncoref.incremental.rules import by_rule
 from mlncoref.mln.instance import Instance
@@ -55,5 +56,7 @@ def collect(
         return [float(index == nearest) for index in range(len(question.options) + 1)]
 
     settings = settings_for(formulas.predicates, sources, Settings(pairwise=pairwise))
-    Engine(answer, settings).feed(document)
+    engine = Engine(answer, settings)
+    engine.feed(document)
+    join(engine)
     return instances

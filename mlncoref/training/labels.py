@@ -1,12 +1,15 @@
 """What a corpus says is the answer to each of the engine's questions."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 
 from mlncoref.document import Document, Span
+from mlncoref.incremental.entities import Entity
 from mlncoref.incremental.question import Option, Question
 from mlncoref.mentions.heads import by_parse
 from mlncoref.mentions.markable import Markable
 from mlncoref.training.speech import gold_chain
+
+_SAMPLE = 300  # mentions that tell an entity's chain
 
 
 class Labels:
@@ -52,6 +55,8 @@ class Labels:
             return None
         if mention.kind == "reflexive" and mention.kind not in coverage.complete:
             return None  # such corpora chain every "sich", or none
+        if question.family == "join":
+            return self._same_entities(question)
         chain = self.chain(mention)
         if chain is None:
             is_marked = (
@@ -67,6 +72,24 @@ class Labels:
         fits = [self._fit(question, option, chain) for option in question.options]
         best = max(fits, default=0)
         return [rank for rank, fit in enumerate(fits) if fit == best > 0]
+
+    def _same_entities(self, question: Question) -> list[int] | None:
+        """The options that mostly lie in the chain in which the entity does, the largest first."""
+        discourse, coverage = question.discourse, self._document.coverage
+
+        def commonest(entity: Entity | None) -> tuple[int | None, int]:
+            numbers = discourse.profiles[entity].numbers if entity else []
+            chains = Counter(self.chain(discourse.mentions[n]) for n in numbers[:_SAMPLE])
+            del chains[None]
+            return chains.most_common(1)[0] if chains else (None, 0)
+
+        chain, _ = commonest(discourse.entity_of(question.mention))
+        if chain is None:
+            is_complete = question.mention.kind in coverage.complete and not coverage.people_only
+            return [] if is_complete else None
+        found = [commonest(option.entity) for option in question.options]
+        right = [rank for rank, (other, _) in enumerate(found) if other == chain]
+        return sorted(right, key=lambda rank: -found[rank][1])
 
     def _fit(self, question: Question, option: Option, chain: int) -> int:
         """After a wrong link, an entity's last noun and last pronoun can be in different chains."""

@@ -3,11 +3,13 @@
 from mlncoref.formulas.predicates import (  # noqa: F401
     context,
     expletives,
+    joining,
     knowledge,
     nouns,
     pronouns,
     relatives,
     speakers,
     tuggener,
+    tuned,
     turns,
 )

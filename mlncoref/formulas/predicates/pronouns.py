@@ -337,7 +337,7 @@ def former_pronoun(q: Question, c: Option) -> str:
     return "NounAfterPronoun" if taken_up else "Noun"
 
 
-@predicate("pronoun", "pronoun", "noun", "speaker", source="corpus")
+@predicate("pronoun", "pronoun", "noun", "speaker", "join", source="corpus")
 def people_only(only: bool, q: Question) -> bool:
     """The training corpus annotates people alone. Formulas with it take up that bias, and go."""
     return only

@@ -1,0 +1,86 @@
+"""What all the mentions of an entity say together, once the whole text has been read."""
+
+from bisect import bisect_left, insort
+from collections import Counter
+from collections.abc import Iterable
+
+from mlncoref.document import NOMINAL_KINDS
+from mlncoref.german.agreement import NONE, READINGS, Agreement
+from mlncoref.mentions.markable import Markable
+from mlncoref.mentions.speech import Turn
+
+_ARGUMENTS = ("Subj", "Acc", "Dat")
+
+
+def name_stem(word: str) -> str:
+    """A word of a name without an old case ending: Alice, Alicen; Alexander, Alexandern."""
+    return word.removesuffix("n").removesuffix("e") if len(word) > 4 else word
+
+
+class Profile:
+    """Counts over an entity's mentions. Unlike `Entity`, it is not swayed by one wrong link."""
+
+    __slots__ = (
+        *("categories", "clauses", "full_names", "names", "nominals", "nouns", "numbers"),
+        *("phrase_genders", "pronoun_genders", "sentences", "spoken", "spoken_of"),
+    )
+
+    def __init__(self) -> None:
+        self.numbers: list[int] = []  # of its mentions, in order
+        self.nominals: list[int] = []  # of its names and noun phrases
+        self.names: Counter[str] = Counter()  # by stem
+        self.full_names: Counter[tuple[str, ...]] = Counter()
+        self.nouns: Counter[str] = Counter()
+        self.categories: Counter[str] = Counter()
+        self.phrase_genders: Counter[Agreement] = Counter()
+        self.pronoun_genders: Counter[Agreement] = Counter()
+        self.sentences: set[int] = set()
+        self.clauses: set[int] = set()  # the verbs that it is an argument of
+        self.spoken: set[int] = set()  # the turns in which it says "ich"
+        self.spoken_of: set[int] = set()  # those in which it is addressed or spoken of
+
+    def add(self, mentions: Iterable[tuple[Markable, Turn | None]]) -> None:
+        for mention, turn in mentions:
+            insort(self.numbers, mention.number)
+            if mention.kind in ("reflexive", "relative"):
+                continue
+            self.sentences.add(mention.sentence)
+            if mention.function in _ARGUMENTS or mention.conjunct:
+                self.clauses.add(mention.clause.top)
+            if turn:
+                (self.spoken if mention.lemma == "ich" else self.spoken_of).add(turn.start)
+            genders = self.pronoun_genders
+            if mention.kind in NOMINAL_KINDS:
+                insort(self.nominals, mention.number)
+                genders = self.phrase_genders
+                self.categories[mention.category] += 1
+                for noun in mention.nouns:
+                    self.nouns[noun] += 1
+                if stems := tuple(map(name_stem, mention.names)):
+                    self.full_names[stems] += 1
+                    for stem in stems:
+                        self.names[stem] += 1
+            if mention.likely in READINGS:
+                genders[mention.likely] += 1
+
+    @property
+    def size(self) -> int:
+        return len(self.numbers)
+
+    @property
+    def category(self) -> str:
+        """That of most of its phrases; "voice" or "pronoun" if it has none."""
+        if self.categories:
+            return max(self.categories, key=self.categories.__getitem__)
+        return "pronoun" if self.pronoun_genders else "voice"
+
+    @property
+    def gender(self) -> Agreement:
+        """By most of its phrases or, where they say nothing, of its pronouns."""
+        genders = self.phrase_genders or self.pronoun_genders
+        return max(genders, key=genders.__getitem__, default=NONE)
+
+
+def before(numbers: list[int], number: int) -> int:
+    """The last of these mentions before that one, or else the first."""
+    return numbers[max(bisect_left(numbers, number) - 1, 0)]
