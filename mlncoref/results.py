@@ -6,6 +6,8 @@ from typing import Literal
 
 from mlncoref.document import NOMINAL_KINDS, Document, Kind
 
+Basis = Literal["model", "join", "pin", "cast"]
+
 
 @dataclass(frozen=True, slots=True)
 class Mention:
@@ -48,6 +50,8 @@ class Reason:
     weight: float
     note: str = ""
     """What lies behind the evidence, such as a knowledge triplet."""
+    gloss: str = ""
+    """The formula and its values in plain words."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,6 +89,8 @@ class Decision:
     """Likeliest first. All of them with `explain=True`, otherwise the first few."""
     rejected: tuple[Rejection, ...] = ()
     """Filled only when resolving with `explain=True`."""
+    basis: Basis = "model"
+    """Whether the pass made the link, or the joining of entities, or the user."""
 
 
 EntityType = Literal["person", "organisation", "place", "other"]
@@ -137,6 +143,10 @@ class Result:
     """One for each chain."""
     speech: tuple[Speech, ...] = ()
     """In text order."""
+    model: str = field(default="", compare=False, repr=False)
+    """The model's name. Internal."""
+    pins: tuple[tuple[int, int, int, int, bool], ...] = field(default=(), compare=False, repr=False)
+    """Those in force: the start and end of each side, and whether they are the same. Internal."""
 
     @property
     def text(self) -> str:

@@ -99,7 +99,9 @@ class Resolver:
         self.knowledge = knowledge or Knowledge()
         self.parser = SharedParser(os.fspath(parser) if parser else model.settings.get("pipeline"))
         self._engine = engine
-        self._settings = Settings(skipped, min_probability, singletons=singletons, stated=stated)
+        self._settings = Settings(
+            skipped, min_probability, singletons=singletons, stated=stated, model=model.name
+        )
         self._exclusive = engine == "pracmln" or bool(self.knowledge)
         self._stock: Inference | None = None
         self._encoder: Encoder | None = None

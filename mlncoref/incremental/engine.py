@@ -34,6 +34,7 @@ class Settings:
     propose: Propose | None = None
     predicates: frozenset[str] | None = None  # that count as known, if not the scorer's own
     singletons: bool = False
+    model: str = ""  # its name, for the result
     stated: Stated | None = None
     mentions: Callable[[list[Draft], Tree], list[Draft]] | None = None  # replaces those found
 

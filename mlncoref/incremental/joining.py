@@ -40,13 +40,14 @@ def join(engine: Engine) -> None:
         search = Search(first, discourse)
         if first.kind not in engine.settings.skip:
             for other, tie in index.candidates(own, first).items():
-                if engine.bonds.allow_joining(entity, other):
-                    profile = discourse.profiles[other]
+                profile = discourse.profiles[other]
+                is_other_speaker = own.labels and profile.labels and not own.labels & profile.labels
+                if engine.bonds.allow_joining(entity, other) and not is_other_speaker:
                     near = before(profile.nominals or profile.numbers, first.number)
                     search.offer(other, discourse.mentions[near], tie)
         link = engine.decide(search, "join")
         if kept := discourse.entity_of(link.chosen.antecedent):
-            joins[first.number] = link
+            joins[first.number] = link._replace(basis="join")
             discourse.profiles[kept].add(turns)
             del discourse.profiles[entity]
             discourse.move(mentions, kept)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from mlncoref.mentions.markable import Markable
-from mlncoref.results import Reason
+from mlncoref.results import Basis, Reason
 
 
 class Answer(NamedTuple):
@@ -20,6 +20,7 @@ class Link(NamedTuple):
     chosen: Answer
     answers: Sequence[Answer]  # likeliest first
     rejected: Sequence[tuple[Markable, str]] = ()
+    basis: Basis = "model"
 
 
 def unlinked(mention: Markable, rejected: Sequence[tuple[Markable, str]] = ()) -> Link:

@@ -44,9 +44,10 @@ class Outcome:
         self._starts.append(start)
 
     def result(self, document: Document) -> Result:
-        discourse = self._discourse
+        discourse, settings = self._discourse, self._engine.settings
+        pins = settings.stated.pins_of(document.key) if settings.stated else []
         groups = _partition(discourse.links)
-        if self._engine.settings.singletons:
+        if settings.singletons:
             linked = {mention.number for group in groups for mention in group}
             groups += ([m] for m in discourse.mentions if m.number not in linked and _refers(m))
         for group in groups:
@@ -60,6 +61,8 @@ class Outcome:
             document,
             tuple(self._entity(group, chain_of) for group in groups),
             tuple(self._speech(chain_of)),
+            settings.model,
+            tuple((*pin.mention, *pin.other, pin.same) for pin in pins),
         )
 
     def decisions(self, links: Iterable[Link]) -> tuple[Decision, ...]:
@@ -74,6 +77,7 @@ class Outcome:
             link.chosen.probability,
             tuple(Candidate(a and shown(a), p, tuple(why)) for a, p, why in link.answers),
             tuple(Rejection(shown(m), why) for m, why in link.rejected),
+            link.basis,
         )
 
     def _entity(self, group: list[Markable], chain_of: dict[int, int]) -> Entity:

@@ -21,7 +21,7 @@ class Profile:
     """Counts over an entity's mentions. Unlike `Entity`, it is not swayed by one wrong link."""
 
     __slots__ = (
-        *("categories", "clauses", "full_names", "names", "nominals", "nouns", "numbers"),
+        *("categories", "clauses", "full_names", "labels", "names", "nominals", "nouns", "numbers"),
         *("phrase_genders", "pronoun_genders", "sentences", "spoken", "spoken_of"),
     )
 
@@ -36,6 +36,7 @@ class Profile:
         self.pronoun_genders: Counter[Agreement] = Counter()
         self.sentences: set[int] = set()
         self.clauses: set[int] = set()  # the verbs that it is an argument of
+        self.labels: set[str] = set()  # under which it speaks
         self.spoken: set[int] = set()  # the turns in which it says "ich"
         self.spoken_of: set[int] = set()  # those in which it is addressed or spoken of
 
@@ -47,7 +48,11 @@ class Profile:
             self.sentences.add(mention.sentence)
             if mention.function in _ARGUMENTS or mention.conjunct:
                 self.clauses.add(mention.clause.top)
-            if turn:
+            if mention.function == "Label":
+                self.labels.add(mention.lemma)
+            elif turn and turn.label and mention.lemma == "ich" and not turn.frame:
+                self.labels.add(turn.label)
+            if turn and mention.function != "Label":
                 (self.spoken if mention.lemma == "ich" else self.spoken_of).add(turn.start)
             genders = self.pronoun_genders
             if mention.kind in NOMINAL_KINDS:

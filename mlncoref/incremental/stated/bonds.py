@@ -127,7 +127,7 @@ class Bonds:
         if label not in self._last:
             return None
         answer = Answer(self._last[label], 1.0, (why,))
-        return Link(mention, answer, (answer,))
+        return Link(mention, answer, (answer,), basis="pin" if why.formula == "pin" else "cast")
 
     def allows(self, mention: Markable, entity: Entity | None) -> bool:
         return entity is None or not self._differ([self._of_mention[mention.number][0]], entity)

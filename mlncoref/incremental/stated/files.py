@@ -11,6 +11,7 @@ from mlncoref.inputs.tables import Row, read_table
 from mlncoref.mentions.phrases import name_key
 
 COLUMNS = ("doc_key", "mention", "other", "relation")
+_GUARD = re.compile("^'(?=[-=+@#'])")  # keeps a spreadsheet from reading a key as a formula
 _NUMBER = re.compile(r"([0-9]{1,12})(?:[.,]0{1,2})?")  # a data frame writes 12.0
 
 
@@ -106,7 +107,8 @@ def _read_pins(path: Path) -> tuple[Pin, ...]:
         if relation.casefold() not in ("same", "different"):
             raise InputError(f"{where}: the relation is {relation!r}. Write same or different.")
         places = _place(row, "mention", where), _place(row, "other", where)
-        pins.append(Pin(line, row.get("doc_key", ""), *places, relation.casefold() == "same"))
+        key = _GUARD.sub("", row.get("doc_key", ""))
+        pins.append(Pin(line, key, *places, relation.casefold() == "same"))
     return tuple(pins)
 
 
