@@ -20,6 +20,8 @@ _PLAIN = re.compile(
     rf"(?<![\w./@-])([^\W\d_][^\W\d_A-Z]{{1,60}})({_CLOSERS}[.,;:!?]?{_CLOSERS})"
     r"(\d{1,3}(?:,\d{1,3}){0,5})(?=[.,;:!?]?(?:\s|\Z))"
 )
+_AFTER_BRACKET = re.compile(r"(?<=\)\.)\d{1,3}(?=\s|\Z)|(?<= (?:19|20)\d\d\.)\d{1,3}(?= [A-ZÄÖÜ])")
+_GOES_ON = re.compile(r"[.,;:]| [a-zäöü]")
 _GLUED = re.compile(r"\d(?<=[^\s\d]\d)")
 _BEFORE_NUMBER = re.compile(
     r"(?i)nr|no|abs|art|ca|bd|kap|abb|tab|vgl|bzw|str|rn|rz|ziff|anm|aufl|az|tel|gr|vol|pos|max|min"
@@ -30,7 +32,7 @@ _PRONOUN = re.compile(r"(?i)er|sie|es|ih[mnr]|ihnen|sich|(?:sein|ihr|dies)e[mnrs
 
 def unmarked(text: str) -> str:
     """The text without marks such as [1], ² and the 3 of "ihr.3 Die"."""
-    marks = [found.span() for found in _BRACKETED.finditer(text)]
+    marks = [found.span() for sure in (_BRACKETED, _AFTER_BRACKET) for found in sure.finditer(text)]
     marks += [
         found.span()
         for found in _RAISED.finditer(text)
@@ -59,7 +61,8 @@ def is_mark(raised: str, before: str) -> bool:
 
 
 def _is_short_form(found: re.Match[str]) -> bool:
-    return found[2] == "." and bool(_BEFORE_NUMBER.fullmatch(found[1]))
+    goes_on = _GOES_ON.match(found.string, found.end())  # auf Sat.1 lief
+    return found[2] == "." and bool(goes_on or _BEFORE_NUMBER.fullmatch(found[1]))
 
 
 def _space(text: str, start: int, end: int) -> str:

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 _SIGN = re.compile(
     r"[*_](?<![\w*\\].)[*_]{0,2}[^\s*_][^*_]{0,500}(?<!\s)[*_]{1,3}(?!\w)|~~\w|`[^`\s]+`"
-    r"|\]\([^\s)]|\]: +https?:|-\|-|- \| :?-|\A---\s+\w+:|(?:\A|[\r\n])(?:#{1,6} |```|~~~|[*+] )"
+    r"|\]\([^\s)]|\]: +https?:|-\|-|- \| :?-|\A---\s+\w+:|(?:\A|[\r\n])(?:#{1,6} |```|[*+] \w)"
 )
 _FRONT_MATTER = re.compile(r"(---|\+\+\+)\s+[\w-]+ ?[:=].{0,20000}?[\r\n]\1(?=\s|\Z)", re.DOTALL)
 # Lehrer*innen is no emphasis, and "[Ida]: Hallo" defines no link.
@@ -27,7 +27,7 @@ _CHECKBOX = re.compile(r"\A\[[ xX]\] ")
 _BETWEEN_TAGS = re.compile(
     r"<!--.*?(?:-->|\Z)|<(script|style)\b.*?(?:</\1>|\Z)|<[^<>]*>|([^<\n]+)", re.S
 )
-_CODE = re.compile(r"[={}<>$_\\]|\w\(|\w/\w| --?\w")
+_CODE = re.compile(r"[={}$\\]|\w_\w|\w\(|\w/\w| --?\w")
 
 
 def unmarked(text: str) -> str:
@@ -43,7 +43,7 @@ def unmarked(text: str) -> str:
 def _parser() -> "MarkdownIt":
     from markdown_it import MarkdownIt
 
-    return MarkdownIt("js-default", {"html": True}).disable("text_join")
+    return MarkdownIt("js-default", {"html": True, "maxNesting": 40}).disable("text_join")
 
 
 def _edits(text: str, source: str) -> Iterator[Edit]:
@@ -70,8 +70,10 @@ def _words(block: "Token", source: str, start: int, end: int) -> Iterator[Edit]:
         yield from _inline(block.children or (), source, start, end)
     elif block.type == "html_block":
         yield from ((*m.span(), "") for m in _BETWEEN_TAGS.finditer(source, start, end) if m[2])
-    elif block.type == "code_block" and not _CODE.search(block.content):  # indented prose
-        yield start, start + len(source[start:end].rstrip()), ""
+    elif block.type == "code_block" or (block.markup[:1] == "~" and not block.info.isalnum()):
+        # Plain text indents verses, and sets its parts off with a row of tildes.
+        if len(_CODE.findall(block.content)) * 8 < len(block.content.split()):
+            yield start, start + len(source[start:end].rstrip()), ""
 
 
 def _inline(tokens: Sequence["Token"], source: str, start: int, end: int) -> Iterator[Edit]:

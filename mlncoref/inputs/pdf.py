@@ -44,7 +44,7 @@ def read_pdf(data: bytes, name: str) -> str:
     sizes = Counter(round(line.size, 1) for page in layers for line in page for _ in line.text[::9])
     size = sizes.most_common(1)[0][0]
     # Furniture is told by its place on the page, whenever it was drawn.
-    places = [sorted(page, key=lambda line: -line.bottom) for page in layers]
+    places = [_inside_margins(page, size) for page in layers]
     spans = pages.without_furniture([[line.text for line in page] for page in places])
     kept = (set(page[span.start : span.stop]) for page, span in zip(places, spans, strict=True))
     body = [
@@ -53,6 +53,18 @@ def read_pdf(data: bytes, name: str) -> str:
         for line in _above_notes([line for line in page if line in own], size)
     ]
     return "\n\n".join(paragraph.text for paragraph in paragraphs("".join(_laid_out(body))))
+
+
+def _inside_margins(page: list[Line], size: float) -> list[Line]:
+    """The lines from top to foot, without a row of small print that stands apart at either end."""
+    lines = sorted(page, key=lambda line: -line.bottom)
+    for edge in lines[:1] + lines[-1:]:
+        near = [line for line in lines if abs(line.bottom - edge.bottom) < 1.5 * size]
+        if len(near) < len(lines) and all(
+            line.size < 0.92 * size and not is_closed(line.text) for line in near
+        ):
+            lines = [line for line in lines if line not in near]
+    return lines
 
 
 def _above_notes(page: list[Line], size: float) -> list[Line]:

@@ -41,6 +41,11 @@ CASES = {
     "table": ("| Wer | Was |\n|---|---|\n| Er | a \\* b |", "Wer|Was|Er|a * b"),
     "tags": ("**Er**<sup>1</sup> k&auml;me.[^n]\n\n<!-- Hund -->\n<p>Ja</p>", "Er käme.|Ja"),
     "image": (f"Er ![a](data:image/png;base64,{'A' * 3000}) kam.", "Er kam."),
+    "verse": (
+        "Er _sang_:\n\n    Komm, o Mai!\n\n~~~\n\nSie ging.",
+        "Er sang:|Komm, o Mai!|~~~|Sie ging.",
+    ),
+    "names": ("Er sah Sat.1 und lachte (laut).4 Gut.", "Er sah Sat.1 und lachte (laut). Gut."),
     "stars": ("**Die** Lehrer*innen und Schüler*innen", "Die Lehrer*innen und Schüler*innen"),
     "chat": ("[Ida]: Hallo\n\n[Tom]: *Du*", "[Ida]: Hallo|[Tom]: Du"),
     "quoted": (
