@@ -70,10 +70,14 @@ def _words(block: "Token", source: str, start: int, end: int) -> Iterator[Edit]:
         yield from _inline(block.children or (), source, start, end)
     elif block.type == "html_block":
         yield from ((*m.span(), "") for m in _BETWEEN_TAGS.finditer(source, start, end) if m[2])
-    elif block.type == "code_block" or (block.markup[:1] == "~" and not block.info.isalnum()):
-        # Plain text indents verses, and sets its parts off with a row of tildes.
-        if len(_CODE.findall(block.content)) * 8 < len(block.content.split()):
-            yield start, start + len(source[start:end].rstrip()), ""
+    elif _is_prose(block):
+        yield start, start + len(source[start:end].rstrip()), ""
+
+
+def _is_prose(code: "Token") -> bool:
+    """Plain text indents verses, and sets its parts off with a row of tildes."""
+    doubtful = code.type == "code_block" or (code.markup[:1] == "~" and not code.info.isalnum())
+    return doubtful and len(_CODE.findall(code.content)) * 8 < len(code.content.split())
 
 
 def _inline(tokens: Sequence["Token"], source: str, start: int, end: int) -> Iterator[Edit]:

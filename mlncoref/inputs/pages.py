@@ -4,14 +4,15 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from mlncoref.inputs.masks import Edit, masked
+from mlncoref.inputs.masks import BREAK, Edit, masked
 from mlncoref.inputs.wrapping import is_closed, runs_on
 
 _NUMBER = r"(?:[-–—\[] ?)?(?:(?i:Seite|S\.) ?)?\d{1,4}(?: ?(?:von|/) ?\d{1,4})?(?: ?[-–—\]])?"
 _PAGE_NUMBER = re.compile(rf"{_NUMBER}|[ivx]{{1,6}}")
 _SIGN = re.compile(rf"\f|[\r\n][ \t]*{_NUMBER}[ \t]*[\r\n]|[-¬][ \t]*(?:\r?\n){{2}}")
 _LINE = re.compile(r"\S(?:[^\r\n\f]*\S)?")
-_BROKEN = re.compile(r"[a-zäöüß][-¬\u00ad]\Z")
+_BROKEN = re.compile(r"[a-zäöüß][-‐¬\u00ad]\Z")
+_GAP = re.compile(r"(?:[ \t]*(?:\r\n?+|[\n\f])){2}")
 _DIGITS = re.compile(r"\d+")
 _LONGEST_HEAD = 90
 _EDGE = 3  # lines at the top and the foot of a page that may be furniture
@@ -51,40 +52,39 @@ def _key(line: str) -> str:
 
 def _breaks(text: str) -> Iterator[Edit]:
     lines = list(_LINE.finditer(text))
-    counts = Counter(_key(line[0]) for line in lines if len(line[0]) <= _LONGEST_HEAD)
+    counts = Counter(_key(line[0]) for line in lines)
     number = 0
     while number < len(lines) - 1:
-        last = lines[number]
-        ahead = lines[number + 1 : number + 2 * _EDGE]
-        broken = bool(_BROKEN.search(last[0][-2:]))
-        # The text goes on with the first line that cannot be furniture.
-        for count, line in enumerate(ahead):
-            words = line[0]
-            if not _PAGE_NUMBER.fullmatch(words) and (
-                words[0].islower()
-                or len(words) > _LONGEST_HEAD
-                or is_closed(words)
-                or (counts[_key(words)] < 2 and not _stands_apart(text, line, broken))
-            ):
-                between = [other[0] for other in ahead[:count]]
-                numbered = [other for other in between if _PAGE_NUMBER.fullmatch(other)]
-                turned = numbered or "\f" in text[last.end() : line.start()]
-                sure = runs_on(last[0], words)
-                if (broken and words[0].islower()) or (turned and sure and between):
-                    yield last.end(), line.start(), "\n"
-                elif turned and len(last[0]) >= _FULL and not is_closed(last[0]):
-                    yield last.end(), line.start(), " "
-                elif numbered and all(counts[_key(other)] > 1 for other in between):
-                    if len(between) > len(numbered) or not numbered[0].isdigit():
-                        yield last.end(), line.start(), "\n\n"[: line.start() - last.end()]
-                else:
-                    break
-                number += count
-                break
+        last, ahead = lines[number], lines[number + 1 : number + 2 * _EDGE]
         number += 1
+        body = (n for n, line in enumerate(ahead) if not _may_be_furniture(line, last[0], counts))
+        if (count := next(body, None)) is None:
+            continue
+        following, between = ahead[count], [line[0] for line in ahead[:count]]
+        turned = "\f" in text[last.end() : following.start()]
+        turned = turned or any(map(_PAGE_NUMBER.fullmatch, between))
+        mended = _BROKEN.search(last[0][-2:]) and following[0][0].islower()
+        recurring = all(counts[_key(line)] > 1 for line in between)
+        if mended and (turned or not between):
+            joint = "\n"
+        elif not turned:
+            continue
+        elif not is_closed(last[0]) and (len(last[0]) >= _FULL or runs_on(last[0], following[0])):
+            joint = "\n" if _BROKEN.search(last[0][-2:]) else " "
+        elif recurring and not "".join(between).isdigit():  # a bare number may be a chapter's
+            joint = BREAK
+        else:
+            continue
+        yield last.end(), following.start(), joint
+        number += count
 
 
-def _stands_apart(text: str, line: re.Match[str], broken: bool) -> bool:
-    """Whether a line is short, or has a blank one after it, as a running head has."""
-    after = text[line.end() : line.end() + 8].replace("\r\n", "\n").replace(" ", "")
-    return broken or len(line[0]) < _FULL * 0.75 or after.startswith(("\n\n", "\r\r", "\n\f"))
+def _may_be_furniture(line: re.Match[str], last: str, counts: Counter[str]) -> bool:
+    """A page number, or a title that recurs, has a gap after it or parts a word."""
+    words = line[0]
+    if _PAGE_NUMBER.fullmatch(words):
+        return True
+    if words[0].islower() or len(words) > _LONGEST_HEAD or is_closed(words) or runs_on(words, ""):
+        return False
+    in_word = _BROKEN.search(last[-2:]) and not _BROKEN.search(words[-2:])
+    return bool(counts[_key(words)] > 1 or _GAP.match(line.string, line.end()) or in_word)

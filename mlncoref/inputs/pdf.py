@@ -13,10 +13,11 @@ from statistics import median
 from typing import NamedTuple
 
 from mlncoref.errors import InputError, MlncorefWarning
-from mlncoref.inputs import limits, pages
+from mlncoref.inputs import footnotes, limits, pages
 from mlncoref.inputs.cleaning import paragraphs
 from mlncoref.inputs.wrapping import is_closed
 
+_INSIDE = 0.07, 0.92  # shares of a page's height between which no margin lies
 _NOTE = re.compile(r"[\d*¹²³⁴-⁹]")
 
 
@@ -25,6 +26,7 @@ class Line(NamedTuple):
     left: float
     bottom: float
     size: float
+    height: float  # of its foot, as a share of the page's
 
 
 def read_pdf(data: bytes, name: str) -> str:
@@ -51,18 +53,19 @@ def read_pdf(data: bytes, name: str) -> str:
         line
         for page, own in zip(layers, kept, strict=True)
         for line in _above_notes([line for line in page if line in own], size)
+        if line.size >= 0.92 * size or not footnotes.is_mark(line.text, "")
     ]
     return "\n\n".join(paragraph.text for paragraph in paragraphs("".join(_laid_out(body))))
 
 
 def _inside_margins(page: list[Line], size: float) -> list[Line]:
-    """The lines from top to foot, without a row of small print that stands apart at either end."""
+    """The lines from top to foot, without a row of small print in either margin."""
     lines = sorted(page, key=lambda line: -line.bottom)
     for edge in lines[:1] + lines[-1:]:
-        near = [line for line in lines if abs(line.bottom - edge.bottom) < 1.5 * size]
-        if len(near) < len(lines) and all(
-            line.size < 0.92 * size and not is_closed(line.text) for line in near
-        ):
+        near = [line for line in lines if abs(line.bottom - edge.bottom) < size / 2]
+        small = all(line.size < 0.92 * size and not is_closed(line.text) for line in near)
+        in_margin = not _INSIDE[0] < edge.height < _INSIDE[1]
+        if small and in_margin and len(near) < len(lines):
             lines = [line for line in lines if line not in near]
     return lines
 
@@ -91,7 +94,7 @@ def _laid_out(lines: Sequence[Line]) -> Iterator[str]:
     yield from (line.text for line in lines[-1:])
 
 
-def _extracted(data: bytes, name: str) -> list[list[tuple[str, float, float, float]] | None]:
+def _extracted(data: bytes, name: str) -> list[list[tuple[str, float, float, float, float]] | None]:
     """PDFium runs in a process of its own: nothing else can bound its time and memory."""
     done = subprocess.run(
         [sys.executable, "-P", "-m", "mlncoref.inputs.pdf_pages"],

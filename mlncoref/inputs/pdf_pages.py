@@ -14,8 +14,8 @@ from mlncoref.inputs import limits
 _LINE = re.compile(r"\S[^\r\n\x02\ufffe]*[\x02\ufffe]?")  # those two stand for a hyphen at its end
 
 
-def _lines(page: Any) -> list[tuple[str, float, float, float]] | None:
-    """Text, left edge, foot and height of each. None for a picture without text."""
+def _lines(page: Any) -> list[tuple[str, float, float, float, float]] | None:
+    """Each as a `pdf.Line`. None for a picture without text."""
     layer, lines = page.get_textpage(), []
     text = layer.get_text_range()
     for line in _LINE.finditer(text):
@@ -24,7 +24,7 @@ def _lines(page: Any) -> list[tuple[str, float, float, float]] | None:
         boxes = [box for box in boxes if box[3] > box[1]] or [(0, 0, 0, 0)]
         height, bottom = sorted((box[3] - box[1], box[1]) for box in boxes)[len(boxes) // 2]
         words = re.sub("[\x02\ufffe]", "-", line[0].strip())
-        lines.append((words, boxes[0][0], bottom, height))
+        lines.append((words, boxes[0][0], bottom, height, bottom / (page.get_height() or 1)))
     pictures = page.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_IMAGE])
     return None if not lines and next(pictures, None) else lines
 

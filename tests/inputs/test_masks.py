@@ -60,6 +60,10 @@ CASES = {
     "page": (f"{LINE} Nach-\n\n- 7 -\n\nDas Dorf\n\nbarn.", f"{LINE} Nachbarn."),
     "page-noun": (f"{LINE}\nSeite 7 von 9\nNachbarn.", f"{LINE} Nachbarn."),
     "form-feed": (f"{LINE} Nach-\n\n\fDas Dorf 8\nbarn.", f"{LINE} Nachbarn."),
+    "narrow": (
+        "Er ging zur Hafen-\nGesellschaft Nord\nund kam.\n\n2\n\nJa.",
+        "Er ging zur Hafen-Gesellschaft Nord und kam.|2|Ja.",
+    ),
     "chapter": ("Er kam.\n\n2\n\nDas Dorf\n\nSie ging.", "Er kam.|2|Das Dorf|Sie ging."),
     "lower-chat": ("ida: kommst du\ntom: ja gleich bin ich da", None),
 }

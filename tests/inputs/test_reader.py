@@ -134,14 +134,14 @@ def test_pdf_without_heads_numbers_notes_and_broken_words(read):
     data = pdf(
         [
             (280, 9, "Seite 1"),
-            (10, 9, "Jahresbericht 2020"),
+            (10, 11, "Jahresbericht 2020"),
             (30, 16, "Das Gasthaus"),
             (45, 11, "Am Abend saß die Wirtin noch lange bei ihrem Nach-"),
             (50, 11, "barn. Sie erzählte ihm von der Reise und vom Bürger-"),
             (260, 8, "1 Der Hund bellt."),
         ],
         [
-            (10, 9, "Jahresbericht 2020"),
+            (10, 11, "Jahresbericht 2020"),
             (30, 11, "meister, der sie an den Bahnhof gebracht hatte, und"),
             (35, 11, "er lachte."),
             (45, 11, "Dann ging er."),
