@@ -14,6 +14,7 @@ Kind = Literal[
     "speaker",  # ich, du, wir, ihr, polite Sie, and their possessives
     "name",
     "noun",
+    "adverb",  # darüber, damit, where they stand for a noun phrase
 ]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 NOMINAL_KINDS: frozenset[Kind] = frozenset({"name", "noun"})
@@ -81,9 +82,10 @@ class Coverage:
     is merely unlabelled. Any other kind is outside the corpus's scheme.
     """
 
-    complete: frozenset[Kind] = frozenset(KINDS)
+    complete: frozenset[Kind] = frozenset(KINDS) - {"adverb"}
     partial: frozenset[Kind] = frozenset()
     people_only: bool = False
+    groups: bool = False  # whether every group of entities named apart has its members
 
 
 @dataclass(frozen=True, slots=True)

@@ -69,6 +69,16 @@ POINTING = {  # relative and demonstrative forms
         )
     },
 }
+ADVERBS = {  # each with the preposition inside it
+    **{"da" + word: word for word in ("bei", "durch", "für", "gegen", "hinter", "mit", "nach")},
+    **{"da" + word: word for word in ("neben", "von", "vor", "zu", "zwischen")},
+    **{
+        start + word: word
+        for word in ("an", "auf", "aus", "in", "über", "um", "unter")
+        for start in ("dar", "dr")
+    },
+    **{"hier" + word: word for word in ("auf", "aus", "für", "in", "mit", "über", "von", "zu")},
+}
 FORMS = frozenset(
     [*PERSONAL, *POSSESSIVE, *SPEAKERS, *SPEAKER_POSSESSIVES, *POINTING, "es", "sich", "was"]
 )

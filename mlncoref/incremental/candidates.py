@@ -13,6 +13,7 @@ _NEAR = 2  # sentences back in which every phrase is a candidate
 _SALIENT = 4  # the same for subjects and for entities of the partition
 _FAR = 40  # the same for people, a few of whom are always offered
 _MOST = 12
+_THINGS = 8  # offered to darüber
 _FAR_PEOPLE = 3
 _MAIN_CHARACTER = 6  # mentions of a named person who is offered even beyond those
 _RELATIVE_REACH = 30  # tokens
@@ -34,7 +35,7 @@ def offer_antecedents(search: Search, later: Sequence[Markable], explain: bool) 
     pronoun = search.mention
     readings = pronoun.readings
     seen = set()
-    walk = _before_relative(search) if pronoun.kind == "relative" else _backwards(search)
+    walk = _WALKS.get(pronoun.kind, _backwards)(search)
     for entity, mention in walk:
         if not entity.readings.agrees(readings):
             if explain and pronoun.sentence - mention.sentence <= 1 and entity not in seen:
@@ -98,6 +99,18 @@ def _before_relative(search: Search) -> Iterator[tuple[Entity, Markable]]:
             if pronoun.head - entity.last.head > _RELATIVE_REACH:
                 return
             yield entity, entity.last
+
+
+def _before_adverb(search: Search) -> Iterator[tuple[Entity, Markable]]:
+    """What was mentioned in this sentence or the last. "Damit" is not said of one person."""
+    for entity in reversed(search.discourse.recent):
+        if search.mention.sentence - entity.last.sentence > 1 or len(search.options) >= _THINGS:
+            return
+        if entity.category not in ("person", "") or entity.likely == PLUR:
+            yield entity, entity.last
+
+
+_WALKS = {"relative": _before_relative, "adverb": _before_adverb}
 
 
 def objection(pronoun: Markable, entity: Entity, mention: Markable) -> str:

@@ -16,6 +16,7 @@ class Entity:
     __slots__ = (
         *("category", "certainty", "grammatical", "last", "last_nominal", "last_subject", "likely"),
         *("mentions", "name_type", "names", "natural", "nouns", "number", "readings", "voices"),
+        *("describes", "members"),
     )
 
     def __init__(self, first: Markable) -> None:
@@ -32,6 +33,8 @@ class Entity:
         self.category = self.name_type = ""
         self.names: tuple[str, ...] = ()
         self.nouns: tuple[str, ...] = ()
+        self.members: tuple[Markable, ...] = ()  # of a group whose members were named apart
+        self.describes: Markable | None = None  # the subject, if this is only its predicate noun
         self.add(first)
 
     def add(self, mention: Markable) -> None:

@@ -28,6 +28,9 @@ def describe(mentions: Sequence[Markable], discourse: Discourse) -> Entity:
 
 def members(mentions: Sequence[Markable], discourse: Discourse) -> list[Markable]:
     """One mention for each member, if the chain is a group's."""
+    for mention in mentions:
+        if (entity := discourse.entity_of(mention)) and entity.members:
+            return list(entity.members)
     parts = next((mention.parts for mention in mentions if mention.parts), ())
     return [discourse.mentions[part.number] for part in parts if part.number >= 0]
 

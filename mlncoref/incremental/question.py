@@ -14,7 +14,9 @@ from mlncoref.mentions.speech import Turn
 from mlncoref.results import Reason
 
 T = TypeVar("T")
-Family = Literal["pronoun", "noun", "speaker", "turn", "given", "reflexive", "join"]
+Family = Literal[
+    "pronoun", "noun", "speaker", "turn", "given", "reflexive", "adverb", "member", "join"
+]
 FAMILIES: dict[Kind, Family] = {
     "personal": "pronoun",
     "possessive": "pronoun",
@@ -25,6 +27,7 @@ FAMILIES: dict[Kind, Family] = {
     "noun": "noun",
     "speaker": "speaker",
     "reflexive": "reflexive",
+    "adverb": "adverb",
 }
 
 

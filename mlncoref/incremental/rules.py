@@ -26,6 +26,8 @@ def _choose(question: Question) -> tuple[Option | None, str]:
     mention, options = question.mention, question.options
     if question.family == "join":
         return None, "entities stay apart"
+    if question.family in ("adverb", "member"):
+        return None, "no rule"
     if question.family == "noun":
         return next(filter(lambda o: _repeats(question, o), options), None), "same name or noun"
     if question.family == "speaker":

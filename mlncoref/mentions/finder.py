@@ -3,7 +3,7 @@
 from operator import attrgetter
 
 from mlncoref.german.agreement import FEM, MASC, PLUR
-from mlncoref.german.pronouns import FORMS
+from mlncoref.german.pronouns import ADVERBS, FORMS
 from mlncoref.mentions import phrases, pronouns
 from mlncoref.mentions.markable import Draft
 from mlncoref.mentions.syntax import NOUN_TAGS, Tree
@@ -11,7 +11,7 @@ from mlncoref.mentions.syntax import NOUN_TAGS, Tree
 _ADDING = frozenset({"und", "sowie", "&"})
 
 
-def find_markables(tree: Tree) -> list[Draft]:
+def find_markables(tree: Tree, adverbs: bool = False) -> list[Draft]:
     """The markables in the order of resolving. No two have the same span."""
     tokens = tree.tokens
     found: dict[int, Draft] = {}
@@ -23,6 +23,8 @@ def find_markables(tree: Tree) -> list[Draft]:
             if token.tag in NOUN_TAGS:
                 if phrases.is_head(tree, i) and any(map(str.isalpha, form)):
                     markable = phrases.noun_phrase(tree, i)
+            elif adverbs and form in ADVERBS:
+                markable = pronouns.adverb_at(tree, i, form)
             elif token.tag in ("PIS", "PWS", "PDS"):
                 markable = phrases.indefinite(tree, i, form)
             elif token.tag in ("ADJA", "CARD"):
@@ -95,7 +97,7 @@ def _coordination(tree: Tree, first: Draft, found: dict[int, Draft]) -> Draft | 
         return None
     for part in parts:
         part.conjunct = True
-    if any(part.kind in ("speaker", "reflexive", "relative") for part in parts):
+    if any(part.kind in ("speaker", "reflexive", "relative", "adverb") for part in parts):
         return None
     start, end = first.start, parts[-1].end
     if any(token.tag.endswith("FIN") for token in tokens[start:end]):

@@ -4,6 +4,7 @@ from mlncoref.document import Kind, Token
 from mlncoref.german.agreement import ANY, FEM, GENDERS, MASC, NEUT, PLUR, Agreement
 from mlncoref.german.pronouns import (
     ABSTRACT,
+    ADVERBS,
     PERSONAL,
     POINTING,
     POSSESSIVE,
@@ -43,6 +44,15 @@ def pronoun_at(tree: Tree, i: int, form: str) -> Draft | None:
     if (lemma in ("sie", "ihr") and token.text[0] == "I") or token.text == "Sie":
         _consider_polite(tree, pronoun)
     return pronoun
+
+
+def adverb_at(tree: Tree, i: int, form: str) -> Draft | None:
+    """The pronominal adverb at a token whose lower-case form is in `ADVERBS`, if it is one."""
+    if tree.tokens[i].tag.startswith("KOU") or tree.tokens[i].dep == "cp":  # damit er kommt
+        return None
+    adverb = Draft(i, i + 1, i, "adverb", form, "PROAV", "PP", tree.clause(i))
+    adverb.determiner, adverb.outer_end, adverb.preposition = "Pronoun", i + 1, ADVERBS[form]
+    return adverb
 
 
 def _classify(

@@ -48,6 +48,8 @@ class Labels:
         """The options in the mention's chain, nearest first. None where the corpus does not say."""
         mention, document = question.mention, self._document
         coverage = document.coverage
+        if question.family == "member":
+            return self._members(question) if coverage.groups else None
         if question.family in ("turn", "given"):
             chain = gold_chain(question, document, self.chain)
             return None if chain is None else self._options_in(chain, question)
@@ -90,6 +92,11 @@ class Labels:
         found = [commonest(option.entity) for option in question.options]
         right = [rank for rank, (other, _) in enumerate(found) if other == chain]
         return sorted(right, key=lambda rank: -found[rank][1])
+
+    def _members(self, question: Question) -> list[int]:
+        chain = self.chain(question.mention)
+        members = next((of for group, of in self._document.groups if group == chain), ())
+        return [c.rank for c in question.options if self.chain(c.mention) in members]
 
     def _fit(self, question: Question, option: Option, chain: int) -> int:
         """After a wrong link, an entity's last noun and last pronoun can be in different chains."""

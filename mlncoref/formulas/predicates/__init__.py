@@ -1,8 +1,10 @@
 """The evidence predicates. Importing a module registers its own."""
 
 from mlncoref.formulas.predicates import (  # noqa: F401
+    adverbs,
     context,
     expletives,
+    groups,
     joining,
     knowledge,
     nouns,

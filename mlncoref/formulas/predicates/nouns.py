@@ -98,7 +98,7 @@ def phrase_agreement(q: Question, c: Option) -> str:
     return "Gender" if now.agrees(before) else "Number" if PLUR not in now | before else "Not"
 
 
-@predicate("candidate", "noun")
+@predicate("candidate", "noun", "adverb")
 def entity_category(q: Question, c: Option) -> str:
     """The entity's category, after "named" if it has a name."""
     return ("named " if c.entity.names else "") + (c.entity.category or "unknown")
@@ -110,19 +110,19 @@ def entity_noun(q: Question, c: Option) -> str | None:
     return c.entity.nouns[-1] if c.entity.nouns and c.relation in _DESCRIPTIONS else None
 
 
-@predicate("candidate", "noun")
+@predicate("candidate", "noun", "adverb")
 def entity_determiner(q: Question, c: Option) -> str:
     """The determiner of the entity's last noun phrase."""
     return (c.entity.last_nominal or c.mention).determiner
 
 
-@predicate("candidate", "noun")
+@predicate("candidate", "noun", "adverb")
 def entity_function(q: Question, c: Option) -> str:
     """The grammatical function of the entity's last mention."""
     return c.mention.function
 
 
-@predicate("candidate", "noun")
+@predicate("candidate", "noun", "adverb")
 def entity_size(q: Question, c: Option) -> str:
     """How often the entity has been mentioned."""
     return _mentions(len(c.entity.mentions))
@@ -137,3 +137,9 @@ def phrase_speech(q: Question, c: Option) -> str:
     if here is None:
         return "Outside"
     return "Speaker" if q.discourse.entity_of(here.speaker) is c.entity else "Inside"
+
+
+@predicate("candidate", "noun", "adverb")
+def entity_is_plural(q: Question, c: Option) -> bool:
+    """The entity is in the plural."""
+    return c.entity.likely == PLUR
