@@ -63,6 +63,8 @@ def recognise_surname(phrase: Markable, discourse: Discourse) -> Markable:
 
 def describe_subject(predicate: Markable, discourse: Discourse) -> None:
     """After "Roth ist Ärztin", "die Ärztin" can find Roth."""
+    if predicate.function != "Pred":
+        return
     for subject in discourse.in_sentence(predicate.sentence):
         entity = discourse.entity_of(subject)
         if subject.head == predicate.clause.subject and entity and subject.names:
