@@ -26,7 +26,6 @@ from mlncoref.corpora.formats import registry as formats
 from mlncoref.eval.metrics import pronouns, resampling
 from mlncoref.eval.metrics.chains import Counts
 from mlncoref.eval.metrics.tally import MEASURES, Measure, Tally
-from mlncoref.eval.report.tables import Table, percent, render
 from mlncoref.files import write_text
 from mlncoref.incremental import outcome
 from mlncoref.knowledge.evidence import Knowledge
@@ -35,6 +34,7 @@ from mlncoref.models.store import load_model
 from mlncoref.parsing import breaks
 from mlncoref.parsing.cache import annotated
 from mlncoref.parsing.parser import Parser
+from mlncoref.render.tabulation import Table, percent, render
 
 OUTPUT = Path(__file__).resolve().parent.parent / "docs/results/knowledge-gain.json"
 GOLD_FILES = ("pcc", "parcorfull", "droc", "gerdracor")

@@ -144,7 +144,7 @@ def stats(each: bool, as_json: bool, **options: Any) -> None:
 
 
 def _as_text(title: str, figures: dict[str, Any]) -> str:
-    from mlncoref.eval.report.tables import Table, as_text
+    from mlncoref.render.tabulation import Table, as_text
 
     parts = [(row["doc_key"], row) for row in figures.get("by_document", ())]
     parts += figures["parts"].items()

@@ -79,6 +79,16 @@ CORPORA: Mapping[str, Corpus] = {
             adapt=_tuebadz,
         ),
         Corpus(
+            "sample",
+            "the example treebank (model-labelled)",
+            ("exportxml",),
+            splits.by_file_name(splits.tueba),
+            "test",
+            licence="MIT",
+            home="the file examples/tuebadz-sample.xml in mlncoref's repository",
+            adapt=_tuebadz,
+        ),
+        Corpus(
             "semeval2010",
             "SemEval-2010 Task 1 (German)",
             ("conll",),

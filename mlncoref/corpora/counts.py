@@ -5,15 +5,15 @@ from collections.abc import Sequence
 from typing import Any, cast
 
 from mlncoref.document import KINDS, Document
+from mlncoref.german.pronouns import PARADIGMS, inflected
 
 SIZES = ("documents", "sentences", "tokens", "chains", "mentions", "singletons")
-_ENDINGS = ("", "e", "em", "en", "er", "es")
 _GROUPS = {
-    "er": ("er", "ihn", "ihm"),
+    "er": [form for form, paradigm in PARADIGMS.items() if paradigm == "er"],
     "sie": ("sie", "ihnen"),
     "es": ("es",),
-    "sein": tuple(f"sein{ending}" for ending in _ENDINGS),
-    "ihr": tuple(f"ihr{ending}" for ending in _ENDINGS),
+    "sein": inflected("sein"),
+    "ihr": inflected("ihr"),
     "sich": ("sich",),
     "he, she": ("he", "him", "his", "she", "her"),
     "it": ("it", "its"),

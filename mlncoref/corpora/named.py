@@ -15,7 +15,9 @@ from mlncoref.document import Document
 from mlncoref.errors import InputError, UsageError
 
 SPLITS = ("train", "dev", "test", "all")
-_MODERN = Path(__file__).resolve().parents[2] / "data" / "modern"
+_HERE = Path(__file__).resolve().parent
+_MODERN = _HERE.parents[1] / "data" / "modern"
+_SAMPLES = _HERE / "sample.xml", _HERE.parents[1] / "examples" / "tuebadz-sample.xml"
 
 
 def describe(name: str) -> Corpus:
@@ -38,6 +40,8 @@ def locate(name: str, path: str | Path | None = None) -> Path:
         if os.path.exists(path):  # noqa: PTH110
             return Path(path)
         raise InputError(f"{path}: no such file or folder. {_how_to_get(corpus)}")
+    if corpus.name == "sample":  # a wheel has the first, and a checkout the second
+        return next(filter(Path.is_file, _SAMPLES), _SAMPLES[0])
     if not corpus.folders:
         raise UsageError(f"--corpus {name} reads {corpus.title}. Name them with --path.")
     root = os.environ.get("MLNCOREF_DATA")
@@ -74,7 +78,7 @@ def _how_to_get(corpus: Corpus) -> str:
         for other in CORPORA.values()
         if other.home and not other.licensed and other.language == corpus.language
     ]
-    sample = " For a trial, use --path examples/tuebadz-sample.xml." * (corpus.name == "tuebadz")
+    sample = " For a trial, use --corpus sample." * (corpus.name == "tuebadz")
     return (
         f"{corpus.title} is {corpus.licence} and does not come with mlncoref: get it from "
         f"{corpus.home}, and name it with --path. "
@@ -99,7 +103,7 @@ def pick(name: str, parts: dict[str, list[Document]], split: str) -> list[Docume
     if describe(name).name == "pcc" and split == "train":
         raise InputError(
             "pcc has no train split: it is for evaluation and cross-validation. "
-            "Train on droc, gerdracor, modern, parcorfull or tuebadz."
+            "Train on droc, gerdracor, modern, parcorfull or tuebadz, or give --split all."
         )
     raise InputError(f"{name} has no documents in its {split} split. Use the split {others}.")
 

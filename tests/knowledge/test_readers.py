@@ -139,3 +139,44 @@ def test_the_public_files():
         "IsA",
         "HasSymptom",
     }
+
+
+FACTS = [("Eiche", "IsA", "Baum"), ("Salbe", "kühlt", "Haut, Muskel"), ("Axt", "UsedFor", "Holz")]
+
+
+@pytest.mark.parametrize(
+    ("top", "row"),
+    [
+        ("", "({1}, {2}, {3})"),
+        ("Mein Wissen\n\n", "{0}. ({1}; {2}; {3})."),
+        ("", "- ['{1}', '{2}', '{3}'],"),
+        ("Nr;Begriff;Relation;Eigenschaft\n", "{0};{1};{2};{3}"),
+        ("Lfd.;Wort;Art;Was\n", "{0};{1};{2};{3}"),
+        ("Stand: Mai, Juni, Juli\nBegriff\tEigenschaft\tBEZIEHUNG\n", "{1}\t{3}\t{2}"),
+        (",a,b,c\n", '{0},{1},{2},"{3}"'),
+        ("", "{0}.\t{1}\t{2}\t{3}"),
+        ("", "T-{0};{1};{2};{3}"),
+        ("", "{1};{3};{2}"),
+        ("sep=;\r\nWissen;;\r\n;;\r\n", "{1};{2};{3};;\r"),
+        ("Wissen, Teil 1\n\n", "\t{1}\t{2}\t{3}"),
+        ("| Wort | Relation | Was |\n|---|:-:|---|\n", "| {1} | {2} | {3} |"),
+    ],
+)
+def test_tables_as_people_type_and_save_them(tmp_path, top, row):
+    path = tmp_path / "facts.csv"
+    path.write_text(top + "\n".join(row.format(n, *t) for n, t in enumerate(FACTS, 1)), "utf-8")
+    assert [triplet[:3] for triplet in read_triplets(path)] == FACTS
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("(a, IsA, b) (b, IsA, c)", [("a", "IsA", "b"), ("b", "IsA", "c")]),
+        ("(R)-Form\tIsA\tStoff (fest)", [("(R)-Form", "IsA", "Stoff (fest)")]),
+        ("747\tIsA\tFlugzeug", [("747", "IsA", "Flugzeug")]),
+        ('a,tut,b\nc,tut,"d; e"', [("a", "tut", "b"), ("c", "tut", "d; e")]),
+    ],
+)
+def test_brackets_numbers_and_separators_within_cells(tmp_path, text, expected):
+    (tmp_path / "facts").write_text(text)
+    assert [triplet[:3] for triplet in read_triplets(tmp_path / "facts")] == expected

@@ -230,8 +230,8 @@ def experiments(
     """
     from mlncoref.corpora.named import describe, load_splits, pick
     from mlncoref.eval.report import knowledge as report
-    from mlncoref.eval.report.tables import render
     from mlncoref.knowledge.triplets.sources import merge, split_name
+    from mlncoref.render.tabulation import render
 
     if not ablated:
         ablated, others = ("gum", "craft"), others or ("litbank",)

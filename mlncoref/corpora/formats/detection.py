@@ -3,7 +3,7 @@
 import re
 
 from mlncoref.corpora.formats import columns
-from mlncoref.inputs.decoding import unicode_form
+from mlncoref.inputs.decoding import preview
 
 HEAD_BYTES = 1 << 16
 
@@ -11,7 +11,9 @@ _XML = {
     "exportxml": re.compile(r"<exml-doc[\s>]"),
     "mmax": re.compile(r"<mmax_project[\s>]"),
     "knowtator": re.compile(r"<knowtator-project[\s>]"),
-    "tei": re.compile(r"<persName [^>]*(?:prev=\"#|type=\"(?:pron|Core|AppTdfW|AppA)\")"),
+    "tei": re.compile(
+        r"<persName [^>]*(?:prev=\"#|type=\"(?:pron|Core|AppTdfW|AppA)\")[^>]*>\s*<w[\s>]"
+    ),
     "exportxml1": re.compile(r"<sentence [^>]*origin=[^>]*>\s*<(?:node|word) "),
 }
 _FIRST_LINE = {
@@ -28,8 +30,7 @@ _UD_ONLY = frozenset({"NOUN", "VERB", "PRON", "PROPN", "DET", "ADP", "PUNCT"})
 
 
 def format_of(head: bytes, encoding: str | None = None) -> str | None:
-    form, mark = unicode_form(head, encoding)
-    text = head[len(mark) : HEAD_BYTES].decode(form or "latin-1", "replace")
+    text = preview(head, encoding)
     text = text.replace("\r\n", "\n").replace("\r", "\n").lstrip(" \t\n\ufeff")
     if text.startswith("<"):
         return next((name for name, sign in _XML.items() if sign.search(text)), None)

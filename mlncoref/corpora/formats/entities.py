@@ -10,6 +10,7 @@ from mlncoref.corpora.formats import brackets, columns
 from mlncoref.corpora.formats.builder import Builder
 from mlncoref.corpora.sources import quoted
 from mlncoref.document import Document, Span
+from mlncoref.mentions.heads import head_of
 
 FIELDS = "eid-etype-head-other"
 _ITEM = re.compile(r"\(([^()]+)(\)?)|(?<![^()])([^()]++)\)")
@@ -97,20 +98,6 @@ def values(document: Document, chains: list[list[Span]]) -> list[str]:
 
     def labels(span: Span, number: int) -> tuple[str, str]:
         name = f"e{number + 1}_{mark}"
-        return f"{name}--{_head(document, span) - span.start + 1}", name
+        return f"{name}--{head_of(document, span) - span.start + 1}", name
 
     return ["".join(items) for items in brackets.items(len(document.tokens), chains, labels)]
-
-
-def _head(document: Document, span: Span) -> int:
-    """The format demands a head. Lacking one: the word that governs, or else the last noun."""
-    if span.start <= span.head < span.end:
-        return span.head
-    tokens, inside = document.tokens, range(span.start, span.end)
-    words = [i for i in inside if any(map(str.isalnum, tokens[i].text))] or list(inside)
-    if tokens[words[0]].head >= 0:
-        return next(
-            (i for i in words if tokens[i].head not in inside or tokens[i].head == i), words[0]
-        )
-    nouns = [i for i in words[1:] if tokens[i].text[:1].isupper()] or words[-1:]
-    return next(i for i in nouns if i + 1 not in nouns)

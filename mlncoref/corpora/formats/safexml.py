@@ -1,6 +1,5 @@
 """Reading XML with no network, no external files and no entities, in whatever encoding it has."""
 
-import codecs
 import re
 from collections.abc import Iterator
 from typing import Any
@@ -9,14 +8,12 @@ from lxml import etree
 
 from mlncoref.corpora import limits
 from mlncoref.corpora.sources import Source
-from mlncoref.inputs.decoding import known_encoding
+from mlncoref.inputs.decoding import markup_encoding
 
 Element = etree._Element
 XML_ID = "{http://www.w3.org/XML/1998/namespace}id"
-
-_DECLARATION = re.compile(r"\A\s*<\?xml\s[^>]*\?>")
-_DECLARED = re.compile(rb"\s*<\?xml[^>]*encoding\s*=\s*[\"']([\w.-]+)")
-_SINGLE_BYTE = re.compile(r"(iso8859-\d+|cp125\d|cp437|cp850|mac-roman)\Z")
+_CHUNK = 1 << 16
+_LATE_DECLARATION = re.compile(rb"\A(?:\xef\xbb\xbf)*(\s*)(<\?xml\s[^>]*>)")
 
 
 class _NoFiles(etree.Resolver):
@@ -38,35 +35,12 @@ def line(element: Element) -> int | None:
     return int(number) if number else None
 
 
-def wide_encoding(head: bytes) -> str | None:
-    """UTF-16, by its byte-order mark or by its zero bytes."""
-    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    if len(head) >= 4 and head[1] == head[3] == 0 != head[0]:
-        return "utf-16-le"
-    if len(head) >= 4 and head[0] == head[2] == 0 != head[1]:
-        return "utf-16-be"
-    return None
-
-
-def _encoding(source: Source) -> str:
-    """The bytes decide, since editors change a file's encoding and leave its declaration."""
-    if source.encoding:
-        return known_encoding(source.encoding)
-    head = source.head(400)
-    if wide := wide_encoding(head):
-        return wide
-    decoder = codecs.getincrementaldecoder("utf-8")()
-    try:
-        for chunk in source.chunks(limits.XML_BYTES):
-            decoder.decode(chunk)
-    except UnicodeDecodeError:
-        try:
-            declared = codecs.lookup(m[1].decode() if (m := _DECLARED.match(head)) else "").name
-        except LookupError:
-            declared = ""
-        return declared if _SINGLE_BYTE.match(declared) and declared != "iso8859-1" else "cp1252"
-    return "utf-8-sig"
+def _telling(source: Source) -> bytes:
+    """The start of the file, with its first stretch that is not ASCII."""
+    chunks = source.chunks(limits.XML_BYTES, _CHUNK)
+    head = next(chunks, b"")
+    late = next((c for c in chunks if not c.isascii()), b"") if head.isascii() else b""
+    return head + late + next(chunks, b"")
 
 
 def events(source: Source, tags: tuple[str, ...] | None = None) -> Iterator[tuple[str, Element]]:
@@ -74,6 +48,7 @@ def events(source: Source, tags: tuple[str, ...] | None = None) -> Iterator[tupl
     parser = etree.XMLPullParser(
         ("end",),
         tag=tags,
+        encoding=markup_encoding(_telling(source), source.encoding),
         resolve_entities=False,
         no_network=True,
         load_dtd=False,
@@ -82,16 +57,10 @@ def events(source: Source, tags: tuple[str, ...] | None = None) -> Iterator[tupl
         remove_pis=True,
     )
     parser.resolvers.add(_NoFiles())
-    decoder = codecs.getincrementaldecoder(_encoding(source))("replace")
     checked = False
     try:
-        for count, chunk in enumerate(source.chunks(limits.XML_BYTES, 1 << 16)):
-            text = decoder.decode(chunk)
-            if not count:
-                text = _DECLARATION.sub(
-                    lambda found: "\n" * found[0].count("\n"), text.lstrip("\ufeff")
-                )
-            parser.feed(text.encode())
+        for count, chunk in enumerate(source.chunks(limits.XML_BYTES, _CHUNK)):
+            parser.feed(chunk if count else _LATE_DECLARATION.sub(rb"\2\1", chunk))
             found: Any = parser.read_events()
             for kind, element in found:
                 if not checked:

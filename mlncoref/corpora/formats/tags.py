@@ -1,5 +1,7 @@
 """Parts of speech: from Universal Dependencies' classes to STTS, and back."""
 
+from mlncoref.german.pronouns import PARADIGMS, POSSESSIVE_STEMS
+
 _CLASSES = {
     "NOUN": "NN",
     "PROPN": "NE NNE",
@@ -22,11 +24,6 @@ UNIVERSAL = {tag: name for name, tags in _CLASSES.items() for tag in tags.split(
 
 _MODALS = frozenset({"dürfen", "können", "mögen", "müssen", "sollen", "wollen"})
 _AUXILIARIES = frozenset({"sein", "haben", "werden"})
-_PERSONAL = frozenset(
-    {"ich", "mir", "mich", "du", "dir", "dich", "er", "ihn", "ihm", "es"}
-    | {"wir", "uns", "ihr", "euch", "sie", "ihnen"}
-)
-_POSSESSIVE = ("mein", "dein", "sein", "ihr", "unser", "euer", "eur")
 _ARTICLES = frozenset({"der", "die", "das", "den", "dem", "des"})
 
 
@@ -62,9 +59,9 @@ def _verb(lemma: str, features: str) -> str:
 def _pronoun(form: str, features: str, attributive: bool) -> str:
     if form == "sich" or "Reflex=Yes" in features:
         return "PRF"
-    if form.startswith(_POSSESSIVE) and (attributive or "Poss=Yes" in features):
+    if form.startswith(POSSESSIVE_STEMS) and (attributive or "Poss=Yes" in features):
         return "PPOSAT" if attributive else "PPOSS"
-    if form in _PERSONAL:
+    if form in PARADIGMS:
         return "PPER"
     if attributive and (form in _ARTICLES or (form.startswith("ein") and "ig" not in form)):
         return "ART"

@@ -14,10 +14,10 @@ from mlncoref.errors import PipelineError
 from mlncoref.eval.metrics import resampling
 from mlncoref.eval.metrics.chains import Counts
 from mlncoref.eval.metrics.tally import Measure, Tally
-from mlncoref.eval.report.tables import NOTHING, Table, percent
 from mlncoref.files import atomic_file, write_text
 from mlncoref.knowledge.network import names, scoring
 from mlncoref.knowledge.network.items import TYPES
+from mlncoref.render.tabulation import NOTHING, Table, percent
 
 FIGURES, PLOT = "knowledge-network.json", "knowledge-threshold.svg"
 ALL, STRICT = "all", "all, strict"

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from mlncoref.errors import InputError
+from mlncoref.inputs.decoding import read_lines
 from mlncoref.knowledge.triplets import dictionaries
 from mlncoref.knowledge.triplets.glosses import head_noun
-from mlncoref.knowledge.triplets.lines import read_lines
 from mlncoref.knowledge.triplets.store import Triplet
 
 _ANIMACY = {"person": "person", "animal": "animal", "group": "group"}

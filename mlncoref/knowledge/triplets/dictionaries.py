@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mlncoref.errors import InputError
-from mlncoref.knowledge.triplets.lines import read_lines
+from mlncoref.inputs.decoding import read_lines
 
 # WordNet's lexicographer files, as the classes of `lexicon.words`. Any other is a "thing".
 _WORDNET_CLASSES = {"18": "person", "05": "animal", "14": "group", "15": "place", "28": "time"}

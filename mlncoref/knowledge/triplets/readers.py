@@ -1,17 +1,17 @@
 """Knowledge files: a table, ConceptNet in its layouts, OBO, ontology reports, i2b2 concepts."""
 
-import csv
 import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
-from itertools import chain, islice
+from itertools import chain, dropwhile, islice
 from pathlib import Path
 from sys import intern
 
 from mlncoref.errors import InputError
 from mlncoref.files import atomic_file
-from mlncoref.knowledge.triplets.lines import read_lines
+from mlncoref.inputs import tables
+from mlncoref.inputs.decoding import read_lines
 from mlncoref.knowledge.triplets.store import Triplet
 
 MIN_CONFIDENCE = 2.0  # the paper keeps the OMCS triplets above this
@@ -29,6 +29,11 @@ _COLUMN_NAMES = (
     {"relation", "predicate", "rel", "prädikat", "beziehung"},
     {"tail", "object", "end", "objekt", "ziel", "wert"},
 )
+_COMMON = {"isa", "capableof", "usedfor", "partof", "synonym", "alias", "ist ein", "geschlecht"}
+_NUMBER = re.compile(r"(?:#|Nr\.? ?)?[0-9]+[.)]?")
+_BULLET = r"[\s\"]*(?:(?:[0-9]+[.):]?|[-*•])\s*)?"
+_BRACKETS = re.compile(_BULLET + r"[(\[<⟨](.*[,;|\t].*[,;|\t].*)[)\]>⟩][\s\".,;]*")
+_BETWEEN = re.compile(r"[)\]>⟩][\s,;]*[(\[<⟨]")
 # The Disease Ontology's reports, by their header: the columns of head and tail, and the relation.
 _REPORTS = {
     ("id", "label", "subclassof"): (1, 2, "IsA"),
@@ -58,6 +63,8 @@ def read_triplets(
     lines = read_lines(path)
     start = list(islice(lines, 200))
     lines = chain(start, lines)
+    if any("\0" in line for line in start):
+        raise InputError(f"{path}: not a text file. {_LAYOUT}")
     filled = [line for line in start if line.strip() and not line.startswith("#")]
     if any(line.startswith(("format-version:", "[Term]")) for line in filled):
         found = _obo(lines, source)
@@ -67,8 +74,8 @@ def read_triplets(
         concepts = filter(None, map(_I2B2_CONCEPT.match, lines))
         found = (Triplet(m[1], "is", m[2], source) for m in concepts if m[2] != "pronoun")
     else:
-        separator = next((s for s in "\t;," if any(s in line for line in filled)), "\t")
-        found = _table(path, _rows(path, lines, separator), source, named, min_confidence)
+        rows = _rows(("\n" if line.startswith("#") else line for line in lines), filled)
+        found = _table(path, rows, source, named, min_confidence)
     first = next(found, None)
     if first is None:
         raise InputError(
@@ -92,23 +99,32 @@ def _cell(text: str) -> str:
     return '"' + text.replace('"', '""') + '"' if text.startswith(('"', "#")) else text
 
 
-def _rows(path: Path, lines: Iterable[str], separator: str) -> Rows:
+def _rows(lines: Iterable[str], top: list[str]) -> Rows:
+    """The cells of a table, or of lines such as "(a, b, c)". `top` has the first filled lines."""
+    if 2 * sum(map(_is_bracketed, top)) >= len(top):
+        return _bracketed(lines)
+    is_tabbed = 2 * sum(line.strip().count("\t") > 1 for line in top) > len(top)
+    named = ["sep=\t"] * (is_tabbed and "sep=" not in top[0])  # whatever else the cells hold
+    return (
+        (number - len(named), [cell.strip() for cell in cells])
+        for number, cells in tables.split(chain(named, lines), _COMMON | _COLUMN_NAMES[1])
+        if cells[-1].strip("-: ") or "".join(cells).strip("-: ")  # not a Markdown table's rule
+    )
+
+
+def _is_bracketed(line: str) -> bool:
+    found = _BRACKETS.fullmatch(line[:2000])
+    return bool(found and not re.match(r"[^(]*\)(?![\s,;]*\()", found[1]))  # as in "(R)-Ibuprofen"
+
+
+def _bracketed(lines: Iterable[str]) -> Rows:
     for number, line in enumerate(lines, 1):
-        if line.startswith("#"):
-            continue
-        if "\0" in line:
-            raise InputError(f"{path}, line {number}: not a text file. {_LAYOUT}")
-        cells = line.split(separator)
-        if '"' in line:
-            try:
-                cells = next(csv.reader([line.rstrip()], delimiter=separator, strict=True), [])
-            except csv.Error:  # a quotation mark that is part of the text
-                cells = line.split(separator)
-        cells = [cell.strip() for cell in cells]
-        while cells and not cells[-1]:
-            cells.pop()
-        if cells:
-            yield number, cells
+        found = _BRACKETS.fullmatch(line[:2000])
+        for inside in _BETWEEN.split(found[1]) if found else line.splitlines():
+            separator = next((s for s in "\t;|," if inside.count(s) > 1), ",")
+            cells = inside.split(separator, 2) if found else [inside]
+            if inside.strip():
+                yield number, [cell.strip(" \t\"'„“”") for cell in cells]
 
 
 def _table(
@@ -125,20 +141,54 @@ def _table(
                 for _, row in below
                 if len(row) > tail
             )
-        order = [i for names in _COLUMN_NAMES for i, name in enumerate(header) if name in names]
-        if len(order) == 3 and all(names & set(header) for names in _COLUMN_NAMES):
+        if order := _by_header(header, _margin(start[place + 1 :])):
             if "source" in header and not named:
                 order.append(header.index("source"))
             return _columns(path, below, order, source)
-        if len(cells) >= 3:  # anything above a header can only be a title
+        if _CONCEPTNET_RELATION.fullmatch(cells[min(1, len(cells) - 1)]):
             break
-    first, second = (
-        sum(bool(_CONCEPTNET_RELATION.fullmatch(cells[i])) for _, cells in start if len(cells) > 2)
-        for i in (0, 1)
+    start = list(dropwhile(lambda row: sum(map(bool, row[1])) < 3, start)) or start  # a title
+    first = _margin(start[1:] or start)
+    above, below = ([any(map(_NUMBER.fullmatch, c[:first])) for _, c in start[n : n + 1]] for n in (0, 1))
+    if below > above:
+        start = start[1:]  # a header of unknown names
+    votes = [
+        sum(bool(_CONCEPTNET_RELATION.fullmatch(cells[i])) for _, cells in start if len(cells) > i)
+        for i in range(first, first + 3)
+    ]
+    if votes[0] > votes[1]:
+        order = [first + 1, first, first + 2]
+        return _columns(path, chain(start, rows), order, source, min_confidence)
+    order = [0, 1, 2]
+    if votes[2] > votes[1] and 2 * votes[2] > len(start):  # after an id, or after the tail
+        order = [1, 2, 3] if len(start[-1][1]) > first + 3 else [0, 2, 1]
+    return _columns(path, chain(start, rows), [first + i for i in order], source)
+
+
+def _margin(rows: Sequence[tuple[int, list[str]]]) -> int:
+    """How many columns at the left are empty or number the rows."""
+
+    def margin(cells: list[str]) -> int:
+        filled = (n for n, cell in enumerate(cells) if cell and not _NUMBER.fullmatch(cell))
+        return min(next(filled, len(cells)), len(cells) - 3)
+
+    return min((margin(cells) for _, cells in rows if len(cells) > 2), default=0)
+
+
+def _by_header(header: Sequence[str], margin: int) -> list[int]:
+    """The columns of head, relation and tail. Those not named are the nearest to the relation."""
+    head, relation, tail = (
+        next((i for i, name in enumerate(header) if name in names), None) for names in _COLUMN_NAMES
     )
-    if first > second:
-        return _columns(path, chain(start, rows), (1, 0, 2), source, min_confidence)
-    return _columns(path, chain(start, rows), (0, 1, 2), source)
+    if relation is None or len(header) < 3:
+        return []
+    others = [i for i in range(margin, len(header)) if i not in (head, relation, tail)]
+    others = [i for i in others if i < relation][-2 if relation == len(header) - 1 else -1 :] + [
+        i for i in others if i > relation
+    ]
+    if len(others) < (head, tail).count(None):
+        return []
+    return [others.pop(0) if column is None else column for column in (head, relation, tail)]
 
 
 def _columns(
@@ -156,14 +206,14 @@ def _columns(
         if len(cells) <= last or not (cells[first] and cells[second] and cells[third]):
             shown = " | ".join(cells)[:60]
             raise InputError(f"{path}, line {number}: {shown!r} is not a triplet. {_LAYOUT}")
-        if min_confidence is not None and len(cells) > 3:
+        if min_confidence is not None and len(cells) > last + 1:
             try:
-                if float(cells[3]) <= min_confidence:
+                if float(cells[last + 1].replace(",", ".")) <= min_confidence:
                     continue
             except ValueError as error:
                 raise InputError(
-                    f"{path}, line {number}: the confidence {cells[3][:20]!r} is not a number. "
-                    "Write it like 2.5, or leave the column out."
+                    f"{path}, line {number}: the confidence {cells[last + 1][:20]!r} is not a "
+                    "number. Write it like 2.5, or leave the column out."
                 ) from error
         name = cells[second]
         relation = relations.get(name) or relations.setdefault(name, name.removeprefix("/r/"))
