@@ -29,7 +29,7 @@ class Corpus:
 
 
 def _coverage(*, partial: tuple[Kind, ...] = (), outside: tuple[Kind, ...] = ()) -> Coverage:
-    return Coverage(frozenset(KINDS) - {*partial, *outside}, frozenset(partial))
+    return Coverage(frozenset(KINDS) - {*partial, *outside, "adverb"}, frozenset(partial))
 
 
 def _tuebadz(document: Document) -> Document:
@@ -42,7 +42,7 @@ def _gerdracor(document: Document) -> Document:
 
 
 def _pcc(document: Document) -> Document:
-    return replace(document, coverage=_coverage(outside=("relative", "reflexive")))
+    return replace(document, coverage=Coverage(frozenset(KINDS) - {"relative", "reflexive"}))
 
 
 def _parcorfull(document: Document) -> Document:

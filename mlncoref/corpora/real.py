@@ -13,7 +13,7 @@ from mlncoref import progress
 from mlncoref.corpora.formats.builder import Builder
 from mlncoref.corpora.formats.inline import add_paragraph
 from mlncoref.corpora.sources import Source
-from mlncoref.document import Document, Quotation
+from mlncoref.document import KINDS, Coverage, Document, Quotation
 from mlncoref.errors import InputError
 
 LABELS = Path(__file__).resolve().parents[2] / "data" / "real"
@@ -53,7 +53,7 @@ def _document(source: Source, key: str, text: str, row: dict[str, Any]) -> Docum
         add_paragraph(builder, found[0], inside)
         added = builder.tokens[len(starts) :]
         starts += [token.start - added[0].start + first for token in added]
-    document = builder.build()
+    document = builder.build(coverage=Coverage(frozenset(KINDS), groups=True))
     by_span = {chain[0][:2]: n for n, chain in enumerate(document.chains or ())}
 
     def tokens(span: list[int]) -> tuple[int, int]:
