@@ -16,7 +16,8 @@ from mlncoref.context.windows import Reading
 from mlncoref.document import KINDS, Document, Kind
 from mlncoref.errors import MlncorefWarning, UsageError
 from mlncoref.formulas.instances import Sources, settings_for, sources_of
-from mlncoref.formulas.registry import Source
+from mlncoref.formulas.own.known import Code
+from mlncoref.formulas.registry import Source, evidence_of
 from mlncoref.formulas.scorer import Inference, MlnScorer
 from mlncoref.incremental import outcome
 from mlncoref.incremental.engine import Settings
@@ -43,6 +44,7 @@ def load(
     singletons: bool = False,
     cast: PathLike | None = None,
     pins: PathLike | None = None,
+    predicates: Code = (),
 ) -> "Resolver":
     """A resolver. The parser and the encoder are fetched and loaded when first needed.
 
@@ -56,11 +58,12 @@ def load(
     singletons: an entity with one mention is a chain too.
     cast: a file with one entity a line: its name, then its aliases.
     pins: a table of mentions that are the same entity, or different ones.
+    predicates: the Python files, or functions, of the own predicates that the model learned with.
     """
     stated = read_stated(Path(cast) if cast else None, Path(pins) if pins else None)
     paths = [knowledge] if isinstance(knowledge, str | os.PathLike) else knowledge
     return Resolver(
-        load_model(default_model() if model is None else model),
+        load_model(default_model() if model is None else model, predicates),
         parser=parser,
         engine=engine,
         knowledge=Knowledge.load([os.fspath(path) for path in paths]),
@@ -106,6 +109,9 @@ class Resolver:
         self._stock: Inference | None = None
         self._encoder: Encoder | None = None
         self._tuned: Any = None
+        for predicate in model.network.formulas.declared.values():
+            if predicate.definition:
+                evidence_of(predicate)  # an own one that is missing is reported now
         needed = sources_of(model.network.formulas.predicates)
         folder = os.fspath(encoder) if encoder else None
         if "context" in needed:

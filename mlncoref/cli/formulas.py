@@ -2,40 +2,33 @@
 
 import click
 
-_ARGUMENTS = {"pronoun": "?p", "candidate": "?c", "pair": "?p, ?c"}
-_TITLES = {
-    "pronoun": "Third-person pronouns",
-    "noun": "Names and noun phrases",
-    "speaker": "Speakers and addressees",
-    "reflexive": "Reflexives",
-}
-
 
 @click.command()
-@click.argument("name", metavar="[NAME|FILE]", default="german")
-@click.option("--predicates", is_flag=True, help="List the predicates that formulas can name.")
-def command(name: str, predicates: bool) -> None:
-    """Print a formula set (tuggener, german, context, knowledge), or check and print a file.
+@click.argument("name", metavar="[NAME|FILE]", required=False)
+@click.option(
+    "--predicates",
+    metavar="[FILE.py]",
+    is_flag=False,
+    flag_value="",
+    multiple=True,
+    help="Alone: list the predicates and their values. With a file: take your own from it.",
+)
+@click.option("--words", metavar="NAME=FILE", multiple=True, help="A word list, as for train.")
+def command(name: str | None, predicates: tuple[str, ...], words: tuple[str, ...]) -> None:
+    """Print a formula set (tuggener, german, context, tuned, knowledge), or check and print a file.
 
     \b
     mlncoref formulas tuggener > mine.mln
+    mlncoref formulas mine.mln --predicates mine.py
     mlncoref formulas --predicates
     """
-    from mlncoref.formulas import PREDICATES
-    from mlncoref.formulas.files import formula_text, load_formulas
-    from mlncoref.formulas.instances import families_of
-    from mlncoref.formulas.registry import NO_ANTECEDENT
+    from mlncoref.formulas.files import DEFAULT, SETS, formula_text, load_formulas
+    from mlncoref.formulas.own import known
+    from mlncoref.formulas.reference import listing
 
-    if not predicates:
-        load_formulas([name])
-        click.echo(formula_text(name), nl=False)
+    files = [each for each in predicates if each and each not in SETS]
+    if len(files) < len(predicates) or (name is None and (files or words)):
+        click.echo(listing(known.read(files, words)))
         return
-    blocks = []
-    for family, title in _TITLES.items():
-        lines = [title]
-        for each in PREDICATES.values():
-            if each.name == NO_ANTECEDENT or family in families_of([each.name]):
-                last = {"flag": "", "value": ", value", "real": ", dimension"}[each.type]
-                lines += [f"  {each.name}({_ARGUMENTS[each.about]}{last})", f"      {each.doc}"]
-        blocks.append("\n".join(lines))
-    click.echo("\n\n".join(blocks))
+    load_formulas([name or DEFAULT], files, words)
+    click.echo(formula_text(name or DEFAULT), nl=False)

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from mlncoref.errors import FormulaError
-from mlncoref.formulas import PREDICATES
 from mlncoref.formulas.instances import families_of
+from mlncoref.formulas.own import known
 from mlncoref.inputs.decoding import decode
 from mlncoref.mln.language.templates import FormulaSet, parse_formulas
 
@@ -33,15 +33,20 @@ def formula_text(name_or_path: str) -> str:
     return decode(data, str(path)).text
 
 
-def load_formulas(names_or_paths: Sequence[str]) -> FormulaSet:
-    """Several sets or files as one set."""
+def load_formulas(
+    names_or_paths: Sequence[str],
+    predicates: known.Code | None = (),
+    words: known.Lists | None = (),
+) -> FormulaSet:
+    """Several sets or files as one set, which carries the own predicates that it names."""
     sources = [(name, formula_text(name)) for name in dict.fromkeys(names_or_paths)]
-    formulas = parse_formulas(sources, PREDICATES)
+    formulas = parse_formulas(sources, known.read(predicates, words), shipped=SETS)
     for template in formulas.templates:
-        if not families_of(template.predicates):
+        families = families_of(template.predicates)
+        if not families or (template.joint and "pronoun" not in families):
             raise FormulaError(
                 f"{', '.join(names_or_paths)}: the formula {template.name} can never fire, since "
-                "its predicates are about different kinds of mention. "
-                "See `mlncoref formulas --predicates`."
+                "its predicates are about different kinds of mention, or it ties others than "
+                "pronouns. See `mlncoref formulas --predicates`."
             )
     return formulas

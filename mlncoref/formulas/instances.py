@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
 
-from mlncoref.formulas.registry import ALL_FAMILIES, EVIDENCE, NO_ANTECEDENT, Source
+from mlncoref.formulas.registry import ALL_FAMILIES, EVIDENCE, NO_ANTECEDENT, Source, evidence_of
 from mlncoref.incremental.engine import Settings
 from mlncoref.incremental.question import Family, Option, Question
 from mlncoref.mln.instance import Instance, Value
@@ -23,13 +23,13 @@ class _Plan(NamedTuple):
 
 def families_of(predicates: Iterable[str]) -> set[Family]:
     """The families of questions that have all of these predicates."""
-    named = [EVIDENCE[name].families for name in predicates if name != NO_ANTECEDENT]
+    named = [EVIDENCE[name].families for name in predicates if name in EVIDENCE]
     return set(ALL_FAMILIES).intersection(*named) if named else {"pronoun"}
 
 
 def sources_of(predicates: Iterable[str]) -> set[Source]:
     """What these predicates need beside the question."""
-    return {EVIDENCE[name].source for name in predicates if name != NO_ANTECEDENT} - {""}
+    return {EVIDENCE[name].source for name in predicates if name in EVIDENCE} - {""}
 
 
 def needs(template: Template, source: Source) -> bool:
@@ -51,7 +51,7 @@ class Instances:
     """Computes the evidence that some formulas name, and no more."""
 
     def __init__(self, formulas: FormulaSet, sources: Sources) -> None:
-        self._sources = sources
+        self._sources, self._declared = sources, formulas.declared
         wanted: dict[Family, set[str]] = {}
         for template in formulas.templates:
             if sources_of(template.predicates) <= sources.keys():
@@ -62,7 +62,7 @@ class Instances:
     def _plan(self, names: set[str]) -> _Plan:
         plan = _Plan([], [], [])
         for name in sorted(names - {NO_ANTECEDENT}):
-            evidence = EVIDENCE[name]
+            evidence = evidence_of(self._declared[name])
             compute = evidence.compute
             if evidence.source:
                 compute = partial(compute, self._sources[evidence.source])
@@ -70,7 +70,7 @@ class Instances:
                 plan.real.append((name, compute))
             elif evidence.predicate.about == "pronoun":
                 plan.pronoun.append((name, compute))
-            else:
+            elif evidence.predicate.about != "pronouns":
                 nothing = False if evidence.predicate.type == "flag" else None
                 plan.candidates.append((name, compute, nothing))
         return plan

@@ -1,7 +1,8 @@
 """Evidence predicates. Each is one function, whose name and docstring become the predicate's.
 
 A predicate about the pronoun takes the question; one about a candidate or a pair also takes the
-option. It returns a string, or a bool if it is a flag, or None where nothing holds.
+option. It returns a string, or a bool if it is a flag, or None where nothing holds. One about
+"pronouns" is a flag, and takes the discourse and two pronouns of a sentence.
 """
 
 from collections.abc import Callable, Sequence
@@ -12,7 +13,7 @@ from typing import Any, Literal, TypeVar, get_args
 from mlncoref.incremental.question import Family
 from mlncoref.mln.instance import Predicate
 
-About = Literal["pronoun", "candidate", "pair"]
+About = Literal["pronoun", "candidate", "pair", "pronouns"]
 Source = Literal["", "knowledge", "context", "tuned", "corpus"]
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -39,6 +40,23 @@ PREDICATES: dict[str, Predicate] = {
 }
 
 
+def described(
+    function: Callable[..., Any], about: About, dimensions: Sequence[str] = ()
+) -> Predicate:
+    """The predicate that a function stands for."""
+    is_flag = function.__annotations__.get("return") in (bool, "bool") or about == "pronouns"
+    kind: Any = "real" if dimensions else "flag" if is_flag else "value"
+    doc = " ".join((function.__doc__ or "").split())
+    return Predicate(function.__name__, about, kind, doc, tuple(dimensions))
+
+
+def evidence_of(predicate: Predicate) -> Evidence:
+    """That of a built-in predicate, or of a user's own, which suits every family."""
+    if predicate.definition is None:
+        return EVIDENCE[predicate.name]
+    return Evidence(predicate, ALL_FAMILIES, predicate.definition.compute(predicate))
+
+
 def predicate(
     about: About,
     *families: Family,
@@ -55,15 +73,7 @@ def predicate(
         name = function.__name__
         if name in PREDICATES:
             raise ValueError(f"There is a predicate {name} already.")
-        is_flag = function.__annotations__.get("return") in (bool, "bool")
-        doc = " ".join((function.__doc__ or "").split())
-        PREDICATES[name] = Predicate(
-            name,
-            about,
-            "real" if dimensions else "flag" if is_flag else "value",
-            doc,
-            tuple(dimensions),
-        )
+        PREDICATES[name] = described(function, about, dimensions)
         EVIDENCE[name] = Evidence(
             PREDICATES[name], families or ("pronoun",), function, source, note
         )

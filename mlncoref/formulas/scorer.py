@@ -2,20 +2,18 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import Protocol
 
 from mlncoref.formulas.instances import Instances, Sources
-from mlncoref.incremental.question import Explained, Question
+from mlncoref.formulas.ties import Ties
+from mlncoref.incremental.question import Explained, Option, Question, Tied
 from mlncoref.incremental.rules import by_rule
-from mlncoref.mln.instance import Instance
-from mlncoref.mln.network import Network
+from mlncoref.mln import weights
+from mlncoref.mln.network import Inference, Network, softmax
 from mlncoref.results import Reason
 
+__all__ = ["Inference", "MlnScorer"]
+
 _reason = lru_cache(1 << 16)(Reason)  # a novel has millions, most of them equal
-
-
-class Inference(Protocol):
-    def probabilities(self, instance: Instance) -> Sequence[float]: ...
 
 
 class MlnScorer:
@@ -33,32 +31,48 @@ class MlnScorer:
         weighted = network.formulas.select(lambda template: bool(network.tables[template.name]))
         self.predicates = frozenset(weighted.predicates)
         self.instances = Instances(weighted, sources or {})
-        self._inference = inference or network
+        self.joint = Ties(weighted, self.instances.build)
+        self.inference = inference or network
         self._explain = explain
-        self._predicates = {t.name: t.predicates for t in weighted.templates} if explain else {}
+        self._templates = {t.name: t for t in weighted.templates} if explain else {}
 
     def __call__(self, question: Question) -> Sequence[float]:
         if not self.instances.covers(question):
             return by_rule(question)
+        if question.tied:
+            return self._jointly(question, question.tied)
         instance = self.instances.build(question)
-        probabilities = self._inference.probabilities(instance)
+        probabilities = self.inference.probabilities(instance)
         if self._explain:
-            return Explained(probabilities, self._reasons(question, instance))
+            return Explained(probabilities, self._reasons(question, self.network.reasons(instance)))
         return probabilities
 
-    def _reasons(self, question: Question, instance: Instance) -> list[list[Reason]]:
-        note = self.instances.note
+    def _jointly(self, question: Question, tied: Tied) -> Sequence[float]:
+        instance = self.joint.group(question.discourse, tied.group).member(tied.given)
+        scores = self.inference.scores(instance)
+        probabilities = softmax([scores[row] for row in tied.rows])
+        if not self._explain:
+            return probabilities
+        reasons = self.network.reasons(instance)
+        return Explained(
+            probabilities, self._reasons(question, [reasons[row] for row in tied.rows])
+        )
+
+    def _note(self, name: str, question: Question, option: Option | None) -> str:
+        template = self._templates[name]
+        if template.joint and question.tied:
+            heads = [each.mention.head for each in question.tied.group]
+            words = [question.discourse.tokens[i].text for i in heads if i != question.mention.head]
+            return f"jointly with {', '.join(words)}"
+        return self.instances.note(template.predicates, question, option) if option else ""
+
+    def _reasons(
+        self, question: Question, reasons: Sequence[Sequence[weights.Reason]]
+    ) -> list[list[Reason]]:
         return [
             [
-                _reason(
-                    name,
-                    values,
-                    weight,
-                    note(self._predicates[name], question, option) if option else "",
-                )
+                _reason(name, values, weight, self._note(name, question, option))
                 for name, values, weight in fired
             ]
-            for option, fired in zip(
-                [*question.options, None], self.network.reasons(instance), strict=True
-            )
+            for option, fired in zip([*question.options, None], reasons, strict=True)
         ]

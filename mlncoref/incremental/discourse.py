@@ -37,6 +37,7 @@ class Discourse:
     tokens: list[Token] = field(default_factory=list)
     sentences: list[range] = field(default_factory=list)
     paragraphs: list[int] = field(default_factory=list)  # the first token of each
+    columns: dict[str, list[str]] = field(default_factory=dict)  # a corpus's own, by token
     mentions: list[Markable] = field(default_factory=list)  # by number
     links: list[Link] = field(default_factory=list)  # in the order in which they were made
     dialogue: Dialogue = field(default_factory=Dialogue)
@@ -62,6 +63,9 @@ class Discourse:
     def knows(self, predicate: str) -> bool:
         """Whether the scorer weighs this evidence. Only then may a candidate depend on it."""
         return predicate in self.predicates
+
+    def column(self, name: str, token: int) -> str:
+        return "".join(self.columns[name][token : token + 1])
 
     def entity_of(self, mention: Draft | None) -> Entity | None:
         """None until the mention is resolved."""

@@ -1,6 +1,6 @@
 """The left-to-right pass."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
 
@@ -11,6 +11,7 @@ from mlncoref.incremental import candidates, nouns, proposals, speakers
 from mlncoref.incremental.discourse import Discourse
 from mlncoref.incremental.entities import Entity
 from mlncoref.incremental.links import Answer, Link, unlinked
+from mlncoref.incremental.lookahead import Joint, Lookahead
 from mlncoref.incremental.proposals import Propose
 from mlncoref.incremental.question import Explained, Family, Scorer, Search
 from mlncoref.incremental.stated.bonds import Bonds
@@ -37,6 +38,7 @@ class Settings:
     model: str = ""  # its name, for the result
     stated: Stated | None = None
     mentions: Callable[[list[Draft], Tree], list[Draft]] | None = None  # replaces those found
+    joint: Joint | None = None  # which pronouns are tied, if not as the scorer says
 
 
 class Engine:
@@ -52,6 +54,8 @@ class Engine:
         known = self.settings.predicates or getattr(scorer, "predicates", frozenset())
         self.discourse = Discourse(self.settings.hypernyms, known)
         self.bonds = Bonds(self.settings.stated or Stated(), self.discourse)
+        joint = self.settings.joint or getattr(scorer, "joint", None)
+        self._ahead = Lookahead(joint, self.settings.skip) if joint else None
 
     def feed(self, piece: Document) -> None:
         """Read on. Token numbers in `piece` count from its own start."""
@@ -63,6 +67,9 @@ class Engine:
             tokens += (token._replace(head=token.head + offset) for token in piece.tokens)
         else:
             tokens += piece.tokens
+        for name, cells in piece.columns.items():
+            column = discourse.columns.setdefault(name, [])
+            column += [""] * (offset - len(column)) + list(cells)
         discourse.sentences += (range(s.start + offset, s.stop + offset) for s in piece.sentences)
         starts = sorted({offset, *(start + offset for start in piece.paragraphs)})
         discourse.paragraphs += starts
@@ -104,10 +111,10 @@ class Engine:
         elif mention.kind in NOMINAL_KINDS:
             self._resolve_phrase(mention)
         else:
-            later = candidates.anticipated(mention, discourse.in_sentence(mention.sentence))
-            for subject in later:
-                self._resolve(subject, begun)
-            self._resolve_pronoun(mention, [discourse.mentions[m.number] for m in later])
+            search = self._search(mention, begun)
+            if self._ahead:
+                self._ahead.begin(search, begun, self._resolve, self._search)
+            self._resolve_pronoun(mention, search)
 
     def _resolve_phrase(self, phrase: Markable) -> None:
         search = Search(phrase, self.discourse)
@@ -118,13 +125,20 @@ class Engine:
         if phrase.function == "Pred":
             nouns.describe_subject(phrase, self.discourse)
 
-    def _resolve_pronoun(self, pronoun: Markable, later: Sequence[Markable]) -> None:
+    def _search(self, pronoun: Markable, begun: set[int]) -> Search:
+        later = candidates.anticipated(pronoun, self.discourse.in_sentence(pronoun.sentence))
+        for subject in later:
+            self._resolve(subject, begun)
+        later = [self.discourse.mentions[m.number] for m in later]
         search = Search(pronoun, self.discourse)
         if pronoun.kind == "reflexive":
             candidates.offer_subject(search)
         else:
             candidates.offer_antecedents(search, later, self.settings.explain)
             proposals.offer(search, self.settings.propose)
+        return search
+
+    def _resolve_pronoun(self, pronoun: Markable, search: Search) -> None:
         link = self.decide(search)
         is_polite = pronoun.may_be_polite and link.answers[0].antecedent is None
         if pronoun.may_be_polite and self.bonds.concerns(pronoun):
@@ -150,7 +164,9 @@ class Engine:
         rejected = search.rejected if explain else ()
         if not search.options:
             return unlinked(mention, rejected)
-        scored = self.scorer(search.question(family))
+        scored = self.scorer(
+            self._ahead.question(search, family) if self._ahead else search.question(family)
+        )
         antecedents = [*(option.mention for option in search.options), None]
         order = sorted(range(len(antecedents)), key=scored.__getitem__, reverse=True)
         if explain and isinstance(scored, Explained):

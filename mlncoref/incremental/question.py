@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal, Protocol, TypeVar
+from typing import Any, Literal, NamedTuple, Protocol, TypeVar
 
 from mlncoref.document import Kind
 from mlncoref.german.agreement import NONE, Agreement
@@ -42,6 +42,23 @@ class Option:
     reading: Agreement = NONE  # the gender or number in which it agrees
 
 
+class Foreseen(NamedTuple):
+    """A tied pronoun, with its options and evidence while its whole group is still open."""
+
+    mention: Markable
+    antecedents: tuple[Markable, ...]
+    entities: tuple[int, ...]  # their numbers
+    evidence: Any
+
+
+class Tied(NamedTuple):
+    """A question's place in a group. Answers are numbered as they were foreseen."""
+
+    group: Sequence[Foreseen]
+    given: tuple[int, ...]  # the answers of the members before it
+    rows: tuple[int, ...]  # the question's own options, and "no antecedent"
+
+
 @dataclass(frozen=True, slots=True, eq=False)
 class Question:
     """Which of the options is this mention's antecedent, if any?"""
@@ -53,6 +70,8 @@ class Question:
     neighbours: Sequence[Markable]  # the markables of its sentence
     options: tuple[Option, ...]  # nearest first, then later ones
     _known: dict[object, Any] = field(default_factory=dict)
+    tied: Tied | None = None
+    rehearsal: bool = False  # asked while looking ahead, and so to be asked again
 
     def once(self, work: Callable[..., T], *sources: object) -> T:
         """`work(*sources, self)`, worked out once for all the predicates and options that ask."""

@@ -9,16 +9,14 @@ import math
 from collections.abc import Mapping, Sequence
 from itertools import chain, repeat
 from operator import eq
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from mlncoref.mln.instance import Instance, Value
 from mlncoref.mln.language.formula import NO, YES, FormulaSet, Key, Template, candidate_values
-
-if TYPE_CHECKING:
-    from mlncoref.mln.network import Table
+from mlncoref.mln.weights import Table
 
 MAX_CELLS = 250_000  # a table with more combinations of values stays a dictionary
 _FALSE = -(2**40)
@@ -39,10 +37,12 @@ class _Real(NamedTuple):
 
 
 class Compiled:
-    """Scores instances, with one plan for each family of predicates that it meets."""
+    """Scores by the plain templates, with one plan for each family of predicates."""
 
-    def __init__(self, formulas: FormulaSet, tables: Mapping[str, "Table"]) -> None:
-        self._templates = [each for each in formulas.templates if tables[each.name]]
+    def __init__(self, formulas: FormulaSet, tables: Mapping[str, Table]) -> None:
+        self._templates = [
+            each for each in formulas.templates if tables[each.name] and not each.logic
+        ]
         self._tables = tables
         self._plans: dict[tuple[tuple[str, ...], ...], _Plan] = {}
 
@@ -55,7 +55,7 @@ class Compiled:
         return plan.scores(instance)
 
 
-def _cells(template: Template, table: "Table") -> tuple[dict[Key, float], _Real | None]:
+def _cells(template: Template, table: Table) -> tuple[dict[Key, float], _Real | None]:
     """What stands under each key: a weight, or the number of a row of real weights."""
     if template.real is None:
         return {key: weight.value for key, weight in table.items()}, None
@@ -89,7 +89,7 @@ def _terms(template: Template, strides: Sequence[Mapping[str, int]]) -> list[_Te
 
 class _Plan:
     def __init__(
-        self, templates: Sequence[Template], tables: Mapping[str, "Table"], sample: Instance
+        self, templates: Sequence[Template], tables: Mapping[str, Table], sample: Instance
     ) -> None:
         self._wide: list[tuple[Template, dict[Key, float], _Real | None]] = []
         self._reals: list[_Real] = []

@@ -12,6 +12,7 @@ from typing import Any
 
 from mlncoref.errors import FormulaError, InputError, ModelError, OutputError
 from mlncoref.files import atomic_file, atomic_folder
+from mlncoref.formulas.own import known
 from mlncoref.inputs.decoding import decode
 from mlncoref.mln.language.templates import parse_formulas
 from mlncoref.mln.network import Network
@@ -51,6 +52,8 @@ class Model:
     def digest(self) -> str:
         """Twelve hex digits that change with the formulas, weights, settings or adapter."""
         record = json.dumps([self.parser, self.annotation, self.settings], sort_keys=True)
+        if own := known.record(self.network.formulas):
+            record += json.dumps(own, sort_keys=True)
         if self.adapter is not None:
             record += _checksum(self.adapter)
         return _checksum(self.network.formulas.text + write_table(self.network) + record)[:12]
@@ -90,14 +93,16 @@ def save_model(model: Model, folder: Path | str) -> None:
     is_counted = any(
         w.chosen is not None for t in model.network.tables.values() for w in t.values()
     )
+    own = known.record(model.network.formulas)
     manifest = {
         "kind": KIND,
-        "format": FORMAT if binary or is_counted else 1,
+        "format": FORMAT if binary or own or is_counted or model.network.formulas.general else 1,
         "written_by": f"mlncoref {__version__}",
         **model.record,
         "weights": model.network.size,
         **binary,
         "checksums": {name: _checksum(content) for name, content in files.items()},
+        **own,
     }
     files[MANIFEST] = _encoded(json.dumps(manifest, indent=2, ensure_ascii=False) + "\n")
     with atomic_folder(folder) as draft:
@@ -147,17 +152,23 @@ def find_model(name_or_path: str | os.PathLike[str]) -> Path:
     return folder
 
 
-def load_model(name_or_path: str | os.PathLike[str]) -> Model:
-    """A shipped model by its name, or the model in a folder."""
-    from mlncoref.formulas import PREDICATES
-
+def load_model(name_or_path: str | os.PathLike[str], predicates: known.Code | None = ()) -> Model:
+    """A shipped model by its name, or the model in a folder. Its own predicates are not run yet."""
     folder = find_model(name_or_path)
     manifest = _manifest(folder / MANIFEST)
     texts = {name: _read(folder / name) for name in (FORMULAS, WEIGHTS)}
     checksums = manifest.get("checksums", {})
     _verify(folder / FORMULAS, texts[FORMULAS], checksums)
     try:
-        formulas = parse_formulas([(str(folder / FORMULAS), texts[FORMULAS])], PREDICATES)
+        declared = known.restored(manifest, predicates)
+    except (AttributeError, KeyError, TypeError, ValueError):
+        raise ModelError(
+            f'{folder / MANIFEST}: "predicates" or "words" is garbled. {_RESTORE}'
+        ) from None
+    try:
+        formulas = parse_formulas(
+            [(str(folder / FORMULAS), texts[FORMULAS])], declared, stored=True
+        )
     except FormulaError as error:
         if FORMULAS not in checksums:  # it was edited on purpose
             raise ModelError(str(error)) from error
@@ -171,7 +182,8 @@ def load_model(name_or_path: str | os.PathLike[str]) -> Model:
             f"{folder / WEIGHTS}: the file ends after {network.size} of {manifest['weights']} "
             f"weights. {_RESTORE}"
         )
-    _verify(folder / WEIGHTS, texts[WEIGHTS], checksums)
+    if checksums.get(WEIGHTS) != _checksum(texts[WEIGHTS]):  # a spreadsheet may have saved it again
+        _verify(folder / WEIGHTS, write_table(network), checksums)
     record = {name: manifest[name] for name in _FIELDS}
     record["corpora"] = tuple(record["corpora"])
     for name, file in _BINARY.items():
@@ -184,8 +196,8 @@ def load_model(name_or_path: str | os.PathLike[str]) -> Model:
 def _verify(path: Path, content: str | bytes, checksums: dict[str, Any]) -> None:
     if path.name in checksums and checksums[path.name] != _checksum(content):
         raise ModelError(
-            f"{path}: the file has changed since the model was written. {_RESTORE} If you edited "
-            f'it on purpose, remove "checksums" from {MANIFEST}.'
+            f"{path}: the file has changed since the model was written. If you edited it on "
+            f'purpose, remove "checksums" from {MANIFEST}. If not: {_RESTORE}'
         )
 
 

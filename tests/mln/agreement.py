@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from mlncoref.mln.instance import Group
 from mlncoref.mln.pracmln.export import export
 from mlncoref.mln.pracmln.stock import StockNetwork
 
@@ -40,9 +41,12 @@ def check_export(network, instances, folder, prior_stdev=None):
     done = subprocess.run(script + [str(prior_stdev)] * bool(prior_stdev), capture_output=True)
     assert done.returncode == 0, done.stderr.decode()
     found = json.loads(done.stdout.splitlines()[-1])
-    assert found["size"] == network.size
+    assert found["size"] == network.select(lambda t: any(map(t.applies, instances))).size
     assert len(found["probabilities"]) == 8
-    for theirs, instance in zip(found["probabilities"], instances, strict=False):
+    firsts = [each for each in instances if not (each.tie and each.tie.given)]
+    for results, instance in zip(found["probabilities"], firsts, strict=False):
+        pronoun, constants = "P0" if instance.tie else "P", Group.of(instance).constants[0]
+        theirs = [results[f"anaphoric({pronoun},C{each})"] for each in constants]
         assert theirs == pytest.approx(network.probabilities(instance), abs=1e-5)
     if prior_stdev:
         # pracmln also expands over combinations that never occur. Their weights stay 0.

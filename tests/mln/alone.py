@@ -39,7 +39,7 @@ ours = read("learned.mln")
 found = {"size": len(ours.formulas), "ours": weights(ours), "probabilities": []}
 for database in Database.load(ours, str(folder / "query.db"))[:8]:
     results = EnumerationAsk(ours.ground(database), ["anaphoric"], cw=True).run().results
-    found["probabilities"].append([results[f"anaphoric(P,C{n})"] for n in range(len(results))])
+    found["probabilities"].append(results)
 if len(sys.argv) > 2:
     templates = read("templates.mln")
     databases = Database.load(templates, str(folder / "train.db"))

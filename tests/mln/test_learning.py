@@ -15,8 +15,8 @@ from mln.agreement import check_export, check_weights, weights
 
 from mlncoref.errors import ModelError, UsageError
 from mlncoref.mln.instance import Instance
-from mlncoref.mln.learning import hessian as curvature
-from mlncoref.mln.learning.estimate import learn
+from mlncoref.mln.learning import hessian
+from mlncoref.mln.learning.estimate import ENGINES, learn
 from mlncoref.mln.network import Network, Weight
 from mlncoref.mln.pracmln.export import export
 
@@ -32,9 +32,11 @@ def coin(heads, tails):
 
 
 def test_one_weight_is_the_log_odds_with_its_textbook_error():
-    value, support, error, _ = learn(ANIMATE, coin(30, 10), prior_stdev=1e4).tables["animate"][()]
+    value, support, error, chosen = learn(ANIMATE, coin(30, 10), prior_stdev=1e4).tables["animate"][
+        ()
+    ]
     assert value == pytest.approx(math.log(3), abs=1e-6)
-    assert support == 40
+    assert (support, chosen) == (40, 30)
     assert error == pytest.approx(math.sqrt(1 / 30 + 1 / 10), rel=1e-3)
 
 
@@ -67,6 +69,15 @@ def test_stock_dcll_learns_the_same_weights(capfd):
         learn(toy.formulas(), instances, engine="pracmln", **options),
     )
     assert capfd.readouterr() == ("", "")
+
+
+def test_stock_pracmln_learns_real_evidence_too():
+    check_weights(*(learn(EVERYTHING, INSTANCES[:20], engine=each) for each in ENGINES))
+
+
+def test_a_warm_start_ends_at_the_same_weights():
+    start = learn(toy.formulas(), INSTANCES[:60])
+    check_weights(learn(toy.formulas(), INSTANCES), learn(toy.formulas(), INSTANCES, start=start))
 
 
 @pytest.mark.parametrize("role", ["frozen", "centre"])
@@ -139,7 +150,7 @@ def test_the_short_cuts_for_large_corpora_keep_weights_and_errors(monkeypatch):
     exact = learn(EVERYTHING, instances)
     short = {"GUIDE_PAIRS": 300, "ERROR_PAIRS": 1500, "GUIDE_COLUMNS": (10, 5)}
     for name, value in (short | {"_DENSE": 7, "_CHUNK": 400}).items():
-        monkeypatch.setattr(curvature, name, value)
+        monkeypatch.setattr(hessian, name, value)
     rough = learn(EVERYTHING, instances)
     assert weights(rough) == pytest.approx(weights(exact), abs=0.01)
     for name, key in weights(exact):
@@ -165,7 +176,6 @@ def test_another_process_learns_the_very_same_network():
     ("arguments", "error", "said"),
     [
         ({"engine": "mcsat"}, UsageError, "Choose compiled or pracmln"),
-        ({"engine": "pracmln"}, UsageError, "cannot learn from real-valued evidence"),
         ({"prior_stdev": 0}, UsageError, "above 0"),
         ({"prior_stdev": math.nan}, UsageError, "above 0"),
         ({"min_support": 999}, ModelError, "No formula fires in 999 or more of the 120"),

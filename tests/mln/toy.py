@@ -1,10 +1,11 @@
 """Random instances, and formulas that use every construction of the syntax."""
 
 import random
+from itertools import permutations
 
 import numpy as np
 
-from mlncoref.mln.instance import Instance, Predicate
+from mlncoref.mln.instance import Group, Instance, Predicate
 from mlncoref.mln.language.templates import parse_formulas
 
 PREDICATES = {
@@ -14,12 +15,13 @@ PREDICATES = {
         Predicate("role", "pronoun", "value"),
         Predicate("has_connector", "pronoun", "flag"),
         Predicate("ne_type", "candidate", "value"),
-        Predicate("function", "candidate", "value"),
+        Predicate("function", "candidate", "value", values=("Subj", "Obj", "Gen")),
         Predicate("word", "candidate", "value"),
         Predicate("no_antecedent", "candidate", "flag"),
         Predicate("animate", "candidate", "flag"),
         Predicate("distance", "pair", "value"),
         Predicate("speaks", "pair", "flag"),
+        Predicate("together", "pronouns", "flag"),
         Predicate("attention", "pair", "real", dimensions=("h0", "h1", "h+2")),
         Predicate("state", "pronoun", "real", dimensions=("a", "b")),
     ]
@@ -47,6 +49,28 @@ REAL = """
 0 attention(?p, ?c, h1) ^ *animate(?c) ^ anaphoric(?p, ?c)
 0 state(?p, +?d) ^ no_antecedent(?c) ^ anaphoric(?p, ?c)
 """
+GENERAL = """
+0 (ne_type(?c, PER) v animate(?c) ^ !speaks(?p, ?c)) ^ has_pos(?p, +?t) ^ anaphoric(?p, ?c)
+0 anaphoric(?p, ?c) => ne_type(?c, +?n)
+0 anaphoric(?p, ?c) <=> animate(?c) ^ *has_connector(?p)
+0 role(?p, ?r) ^ function(?c, ?f) ^ ?r =/= ?f ^ ?f =/= Gen ^ anaphoric(?p, ?c)
+0 anaphoric(?p, ?c) ^ !(EXIST ?d (?d =/= ?c ^ animate(?d))) ^ !no_antecedent(?c)
+0 EXIST ?c (anaphoric(?p, ?c) ^ EXIST ?w (word(?c, ?w) ^ ?w =/= "Straße"))
+0 anaphoric(?p, ?c) ^ distance(?p, ?c, +?x) ^ distance(?p, ?d, +?x) ^ ?c =/= ?d
+"""
+HARD = """
+// no_far_firms:
+has_connector(?p) ^ anaphoric(?p, ?c) ^ distance(?p, ?c, "3+") => !ne_type(?c, ORG).
+// not_both:
+together(?p, ?q) ^ role(?p, Subj) ^ role(?q, Obj) => !(anaphoric(?p, ?c) ^ anaphoric(?q, ?c)).
+"""
+JOINT = """
+// same:
+0 together(?p, ?q) ^ anaphoric(?p, ?c) ^ anaphoric(?q, ?c)
+0 role(?p, +?a) ^ role(?q, +?b) ^ *animate(?c) ^ anaphoric(?p, ?c) ^ anaphoric(?q, ?c)
+0 together(?p, ?q) ^ anaphoric(?p, ?c) ^ anaphoric(?q, ?d) ^ ?c =/= ?d ^ distance(?q, ?d, +?x)
+0 has_connector(?q) ^ anaphoric(?p, ?c) ^ !no_antecedent(?c) => anaphoric(?q, ?c)
+"""
 
 
 def formulas(*texts):
@@ -59,8 +83,22 @@ def instances(number, seed=0):
     return [_instance(rng) for _ in range(number)]
 
 
-def _instance(rng):
-    size = rng.randint(1, 5)
+def tied(number, seed=0, most=3):
+    """The members of so many groups, each of two or more pronouns that share some entities."""
+    rng, found = random.Random(seed), []
+    for _ in range(number):
+        members = [_instance(rng, 2, 3) for _ in range(rng.randint(2, most))]
+        for member in members:  # as the pronouns of a text do, all carry the same predicates
+            member.candidates.setdefault("speaks", [False] * member.size)
+        constants = [(*rng.sample(range(3), m.size - 1), 3 + at) for at, m in enumerate(members)]
+        pairs = frozenset(p for p in permutations(range(len(members)), 2) if rng.random() < 0.6)
+        group = Group(tuple(members), tuple(constants), {"together": pairs})
+        found += [group.member([m.answer for m in members[:at]]) for at in range(len(members))]
+    return found
+
+
+def _instance(rng, least=1, most=5):
+    size = rng.randint(least, most)
 
     def column(*values):
         return [rng.choice(values) for _ in range(size - 1)] + [None]

@@ -21,8 +21,15 @@ from mlncoref.models.table import read_table, write_table
 
 
 @pytest.fixture(scope="module")
-def model():
-    network = learn(toy.formulas(toy.SYMBOLIC, toy.REAL), toy.instances(60))
+def learned():
+    return learn(toy.formulas(toy.SYMBOLIC, toy.REAL), toy.instances(60))
+
+
+@pytest.fixture(scope="module")
+def model(learned):
+    """It has nothing that format 1 lacks."""
+    tables = {n: {k: Weight(*w[:3]) for k, w in t.items()} for n, t in learned.tables.items()}
+    network = Network(learned.formulas, tables)
     return Model("Fähre", network, ({"name": "toy"},), "de_core_news_md", "spacy", {"stdev": 1.0})
 
 
@@ -79,6 +86,13 @@ def test_an_adapter_is_stored_checked_and_not_left_behind(model, folder):
     save_model(tuned, folder)
     save_model(model, folder)
     assert content(folder) == plain
+
+
+def test_counts_and_full_formulas_need_format_2(model, learned, folder):
+    for network in (learned, Network(toy.formulas(toy.GENERAL, toy.HARD, toy.JOINT), {})):
+        save_model(replace(model, network=network), folder)
+        assert json.loads(content(folder)["model.json"])["format"] == 2
+        assert load_model(folder).network == network
 
 
 def test_statistics_are_stored_and_leave_the_digest_alone(model, folder):

@@ -2,6 +2,7 @@
 
 from mlncoref.formulas.predicates import (  # noqa: F401
     adverbs,
+    clauses,
     context,
     expletives,
     groups,

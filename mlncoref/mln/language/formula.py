@@ -2,23 +2,32 @@
 
 import typing
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
 from mlncoref.mln.instance import HIDDEN, Instance, Predicate, Value
-from mlncoref.mln.pracmln.constants import escape, quote
+from mlncoref.mln.language.logic import EQUALS, Atom, Logic, Node, Tree, is_variable, written
+from mlncoref.mln.pracmln.constants import escape, quote, unescape
 
-FORMAT = 1
-PRONOUN, CANDIDATE = "?p", "?c"
+FORMAT = 2  # the newest. A set of plain conjunctions is written in format 1.
+PRONOUN, OTHER, CANDIDATE = "?p", "?q", "?c"
 PRONOUN_TYPE, CANDIDATE_TYPE = "pron", "cand"
-SUBJECTS = {"pronoun": (PRONOUN,), "candidate": (CANDIDATE,), "pair": (PRONOUN, CANDIDATE)}
-TYPES = {PRONOUN: PRONOUN_TYPE, CANDIDATE: CANDIDATE_TYPE}
+SUBJECTS = {
+    "pronoun": (PRONOUN,),
+    "candidate": (CANDIDATE,),
+    "pair": (PRONOUN, CANDIDATE),
+    "pronouns": (PRONOUN, OTHER),
+}
+TYPES = {PRONOUN: PRONOUN_TYPE, OTHER: PRONOUN_TYPE, CANDIDATE: CANDIDATE_TYPE}
 HIDDEN_ATOM = f"{HIDDEN}({PRONOUN}, {CANDIDATE})"
 YES, NO = "yes", "no"
 
 Key = tuple[str, ...]
 """The values of a template's slots. Each key is one formula, with one weight."""
+
+Declared = dict[str, tuple[Predicate, tuple[str, ...]]]
+"""By their names in pracmln: predicates, and the types of their arguments."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,12 +39,11 @@ class Literal:
     variable: str | None = None  # as written: "?x" or "+?x"
     constant: str | None = None
 
-    def arguments(self, spell: Callable[[str], str] = escape) -> tuple[str, ...]:
-        last = self.variable if self.constant is None else spell(self.constant)
-        return SUBJECTS[self.predicate.about] + (() if last is None else (last,))
-
-    def written(self, spell: Callable[[str], str] = escape) -> str:
-        return f"{self.sign}{self.predicate.name}({', '.join(self.arguments(spell))})"
+    @property
+    def atom(self) -> Atom:
+        last = self.variable if self.constant is None else escape(self.constant)
+        arguments = SUBJECTS[self.predicate.about] + (() if last is None else (last,))
+        return Atom(self.sign, self.predicate.name, arguments)
 
 
 class Condition(NamedTuple):
@@ -49,18 +57,54 @@ class Condition(NamedTuple):
 
 @dataclass(frozen=True)
 class Template:
-    """A conjunction of evidence literals and the hidden atom."""
+    """A formula with slots. A plain one is the conjunction of its literals and the hidden atom.
+
+    Any other has `logic`, and its literals only list its evidence, without the sign `!`.
+    """
 
     name: str
     literals: tuple[Literal, ...]
     doc: str = ""
+    logic: Logic | None = None
+    place: str = field(default="", compare=False)  # file and line, where a user wrote it
+
+    @property
+    def hard(self) -> bool:
+        return self.logic is not None and self.logic.hard
+
+    @property
+    def joint(self) -> bool:
+        """Whether it is about two pronouns."""
+        return self.logic is not None and len(self.logic.pronouns) > 1
+
+    @property
+    def tree(self) -> Tree:
+        if self.logic:
+            return self.logic.tree
+        hidden = Atom("", HIDDEN, (PRONOUN, CANDIDATE))
+        return Node("^", (*(literal.atom for literal in self.literals), hidden))
 
     @property
     def text(self) -> str:
-        return self.written(quote)
+        """As a person would write it."""
+        return written(self.tree, lambda constant: quote(unescape(constant))) + "." * self.hard
 
-    def written(self, spell: Callable[[str], str] = escape) -> str:
-        return " ^ ".join([*(literal.written(spell) for literal in self.literals), HIDDEN_ATOM])
+    def line(self, weight: float = 0, tree: Tree | None = None) -> str:
+        """Its line in a formula file, or that of a formula which it was turned into."""
+        text = written(tree or self.tree)
+        if not self.hard:
+            return f"{weight!r} {text}"
+        return f"{text}." if text.endswith(")") else f"({text})."
+
+    @cached_property
+    def constants(self) -> tuple[tuple[Predicate, str], ...]:
+        """The values that it names, each with its predicate."""
+        found = [(e.predicate, e.constant) for e in self.literals if e.constant is not None]
+        for atom in self.logic.atoms if self.logic else ():
+            for one, other in (atom.arguments, atom.arguments[::-1]) if atom.name == EQUALS else ():
+                owners = [each.predicate for each in self.literals if each.variable == one]
+                found += [(owner, unescape(other)) for owner in owners if not is_variable(other)]
+        return tuple(found)
 
     @cached_property
     def predicates(self) -> frozenset[str]:
@@ -74,10 +118,10 @@ class Template:
     @cached_property
     def slots(self) -> tuple[Literal, ...]:
         """The literals that it is expanded over. That of a real predicate comes last."""
-        found: dict[str, Literal] = {}
-        for literal in self.literals:
+        found: dict[object, Literal] = {}
+        for at, literal in enumerate(self.literals):
             if literal.sign == "*":
-                found[literal.predicate.name] = literal
+                found[at] = literal
             elif not literal.sign and literal.variable and literal.variable.startswith("+"):
                 found.setdefault(literal.variable, literal)
         return tuple(sorted(found.values(), key=lambda slot: slot is self.real))
@@ -88,7 +132,9 @@ class Template:
 
     @cached_property
     def conditions(self) -> tuple[Condition, ...]:
-        """What its symbolic literals ask of the evidence."""
+        """What its symbolic literals ask of the evidence, if it is plain."""
+        if self.logic:
+            return ()
         conditions: list[Condition] = []
         bound: dict[str, str] = {}
         for literal in sorted(self.literals, key=lambda each: each.sign):  # positive ones bind
@@ -117,6 +163,11 @@ class Template:
 
     def applies(self, instance: Instance) -> bool:
         """Whether the instance carries every predicate that is named."""
+        if self.joint:
+            return instance.tie is not None and all(
+                name in instance.tie.group.relations or carries(instance, name)
+                for name in self.predicates
+            )
         return all(carries(instance, name) for name in self.predicates)
 
     def key(self, values: Mapping[str, Value]) -> Key | None:
@@ -171,37 +222,40 @@ class FormulaSet:
         """Each predicate's argument types. Predicates that share a variable share a type."""
         first = {name: name for name in self.declared}
         for template in self.templates:
-            for name, test, other, _ in template.conditions:
-                if test == "predicate":
-                    kept, dropped = sorted([first[name], first[str(other)]])
-                    first = {each: kept if to == dropped else to for each, to in first.items()}
+            atoms = template.logic.atoms if template.logic else ()
+            alike = [atom.arguments for atom in atoms if atom.name == EQUALS]
+            for variables in [*alike, *((e.variable,) for e in template.literals if e.variable)]:
+                met = {
+                    first[e.predicate.name] for e in template.literals if e.variable in variables
+                }
+                if len(met) > 1:
+                    first = {each: min(met) if to in met else to for each, to in first.items()}
         return {
             name: tuple(TYPES[subject] for subject in SUBJECTS[predicate.about])
             + (() if predicate.type == "flag" else (f"{first[name].lower()}_value",))
             for name, predicate in self.declared.items()
         }
 
+    @cached_property
+    def general(self) -> tuple[Template, ...]:
+        """The templates that are not plain."""
+        return tuple(template for template in self.templates if template.logic)
+
     def select(self, keep: Callable[[Template], bool]) -> "FormulaSet":
         return FormulaSet(tuple(template for template in self.templates if keep(template)))
-
-    def declarations(self) -> list[str]:
-        lines = [f"{HIDDEN}({PRONOUN_TYPE}, {CANDIDATE_TYPE}!)"]
-        for name, types in self.types.items():
-            if self.declared[name].type == "real":
-                lines.append("#fuzzy")
-            lines.append(f"{name}({', '.join(types)})")
-        return lines
 
     @property
     def text(self) -> str:
         """A complete formula file, which pracmln reads too."""
-        return self.written(lambda template: [f"0 {template.written()}"])
+        declared = {name: (each, self.types[name]) for name, each in self.declared.items()}
+        return self.written(lambda template: [template.line()], declared)
 
-    def written(
-        self, formulas: Callable[[Template], Iterable[str]], declarations: Iterable[str] = ()
-    ) -> str:
-        """A formula file with the given lines for each template, and further declarations."""
-        lines = [f"// mlncoref formulas, format {FORMAT}", "", *self.declarations(), *declarations]
+    def written(self, formulas: Callable[[Template], Iterable[str]], declared: Declared) -> str:
+        """A formula file with the given lines for each template."""
+        lines = [f"// mlncoref formulas, format {FORMAT if self.general else 1}", ""]
+        lines.append(f"{HIDDEN}({PRONOUN_TYPE}, {CANDIDATE_TYPE}!)")
+        for name, (predicate, types) in declared.items():
+            lines += [*["#fuzzy"] * (predicate.type == "real"), f"{name}({', '.join(types)})"]
         for template in self.templates:
             lines += ["", f"// {template.name}: {template.doc}".rstrip(), *formulas(template)]
         return "\n".join(lines) + "\n"

@@ -1,15 +1,19 @@
-"""The lines of a formula file, taken apart. Nothing here or later evaluates any of it."""
+"""The lines of a formula file: comments, declarations and weights. No weight is ever evaluated."""
 
 import re
 import unicodedata
 from collections.abc import Iterator
+from itertools import accumulate
 from typing import NamedTuple
 
 from mlncoref.errors import FormulaError
 from mlncoref.mln.instance import HIDDEN
 from mlncoref.mln.language.formula import FORMAT
+from mlncoref.mln.language.logic import EQUALS, Atom, Node, Tree, TruthTable
+from mlncoref.mln.pracmln.constants import escape, unquote
 
 EXAMPLE = f"0 has_pos(?p, +?t) ^ ne_type(?c, +?n) ^ {HIDDEN}(?p, ?c)"
+MAX_LITERALS, MAX_DEPTH = 30, 10
 
 _QUOTED = r'"(?:\\.|[^\\"\n])*"'
 _COMMENT = re.compile(rf"{_QUOTED}|//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)")
@@ -18,18 +22,17 @@ _TITLE = re.compile(r"([^\W\d][\w-]*):(?:\s+(.*))?")
 _ARGUMENT = re.compile(rf'{_QUOTED}|[^\s(),"^]+')
 _ATOM = re.compile(rf'\s*([!*]?)\s*(\w+)\s*\(((?:{_QUOTED}|[^()"])*+)\)\s*')
 _ARGUMENTS = re.compile(rf"\s*(?:{_ARGUMENT.pattern})\s*(?:,\s*(?:{_ARGUMENT.pattern})\s*)*+")
+_CONSTANTS = re.compile(  # an atom with its arguments, or what else may need escaping
+    rf"(?<![\w?])(?!v\s*\()(\w+\s*\()({_ARGUMENTS.pattern})\)|{_QUOTED}|(?<==) *\w+"
+)
+_VARIABLE = re.compile(r"\+?\?[A-Za-z0-9_]+")
+_EQUALITY = re.compile(r"\s*(\?\w+) =(/=)? (\?\w+)\s*")
 _NUMBER = re.compile(r"[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?\s+")
 _DOMAIN = re.compile(r"\w+\s*=\s*\{[^{}]*\}")
 
 
 class Mistake(Exception):
     """What is wrong with a line, for the caller to add file and line number to."""
-
-
-class Atom(NamedTuple):
-    sign: str
-    name: str
-    arguments: tuple[str, ...]
 
 
 class Line(NamedTuple):
@@ -83,53 +86,83 @@ def lines(file: str, text: str) -> Iterator[Line]:
             doc = f"{doc} {comments[at]}".strip()
 
 
-def _atom(code: str, start: int) -> tuple[Atom, int]:
-    found = _ATOM.match(code, start)
+def _atom(code: str) -> Atom | None:
+    if found := _EQUALITY.fullmatch(code):
+        return Atom("!" if found[2] else "", EQUALS, (found[1], found[3]))
+    found = _ATOM.fullmatch(code)
     if not found or not _ARGUMENTS.fullmatch(found[3]):
-        rest = code[start:].strip()
-        raise Mistake(
-            f"a literal such as ne_type(?c, +?n) is expected at {shown(rest)}. Check the "
-            "brackets, and put a constant with spaces or commas in quotation marks."
-            if rest
-            else "the formula breaks off. Write all of it on one line."
-        )
-    return Atom(found[1], found[2], tuple(_ARGUMENT.findall(found[3]))), found.end()
+        return None
+    return Atom(found[1], found[2], tuple(_ARGUMENT.findall(found[3])))
 
 
 def declaration(code: str) -> Atom | None:
     """The predicate and its types, if the line is a declaration."""
-    found = _ATOM.fullmatch(code)
-    if not found or found[1] or re.search(r"(?<!\w)\?", found[3]):
-        return None
-    return _atom(code, 0)[0]
+    atom = None if re.search(r"(?<!\w)\?", code) else _atom(code)
+    return None if atom is None or atom.sign else atom
 
 
-def formula(code: str) -> list[Atom]:
-    """The atoms of a weighted conjunction, or of an implication of the hidden atom."""
+def formula(code: str) -> tuple[str, bool]:
+    """The logic of a line, with constants that pracmln can parse, and whether it is hard."""
     if code.startswith("#"):
         raise Mistake(f"the directive {shown(code.split()[0])} is not supported. Remove it.")
-    if code.endswith("."):
-        raise Mistake("a final full stop makes a formula hard, which is not supported. Remove it.")
-    weight = _NUMBER.match(code)
-    if not weight:
+    weight, hard = _NUMBER.match(code), code.endswith(".")
+    if weight and hard:
+        raise Mistake("a final full stop makes a formula hard. Remove it, or remove the number.")
+    if not weight and not hard:
         raise Mistake(
-            f"a formula starts with a plain number, not {shown(code)}. For example: {EXAMPLE}"
+            f"a formula starts with a plain number, not {shown(code)}, or ends with a full stop if "
+            f"it is hard. For example: {EXAMPLE}"
         )
-    body = code[weight.end() :]
-    if grouped := re.fullmatch(r"\((.*)\)\s*(=>[^=]*)", body):
-        body = f"{grouped[1]} {grouped[2]}"
-    atoms, position, implied = [], 0, False
-    while True:
-        atom, position = _atom(body, position)
-        atoms.append(atom)
-        if implied and (atom.name != HIDDEN or position < len(body)):
-            raise Mistake(f"only {HIDDEN}(?p, ?c) may follow =>. Join the other literals with ^.")
-        if position == len(body):
-            return atoms
-        implied = body.startswith("=>", position)
-        if not implied and body[position] != "^":
+    text = " ".join(_CONSTANTS.sub(_escaped, code[weight.end() :] if weight else code[:-1]).split())
+    depths = list(accumulate((letter == "(") - (letter == ")") for letter in text))
+    if len(re.findall(r"\^|=>|\bv\b", text)) >= MAX_LITERALS:
+        raise Mistake(f"a formula may have {MAX_LITERALS} literals at most. Shorten this one.")
+    if max(depths, default=0) > MAX_DEPTH:
+        raise Mistake(f"brackets may be {MAX_DEPTH} deep at most. Split the formula.")
+    if depths and (depths[-1] or min(depths) < 0):
+        raise Mistake(
+            "the brackets do not match. Check the brackets, and write the formula on one line."
+        )
+    return text, hard
+
+
+def _escaped(found: re.Match[str]) -> str:
+    if not found[1]:
+        return " " + escape(unquote(found[0].strip()))
+    arguments = _ARGUMENT.findall(found[2])
+    for each in arguments:
+        if each[0] in "?+" and len(each) > 1 and not _VARIABLE.fullmatch(each):
             raise Mistake(
-                f"^ is expected at {shown(body[position:])}. A formula is a conjunction: write "
-                "alternatives as formulas of their own."
+                f"{shown(each)} is no variable. Write one as +?x, or a constant in quotation marks."
             )
-        position += 2 if implied else 1
+    safe = [each if _VARIABLE.fullmatch(each) else escape(unquote(each)) for each in arguments]
+    return f"{found[1]}{', '.join(safe)})"
+
+
+def unparsed(text: str, place: int) -> Mistake:
+    """What to say where pracmln's grammar gives up."""
+    rest = text[place:].strip()
+    if not text or re.search(r"(\^|\bv|=>)$", text):
+        return Mistake("the formula breaks off. Write all of it on one line.")
+    hints = {
+        r"!=": "Write =/= for inequality.",
+        r"! ?EXIST": "Write !(EXIST ?d (...)).",
+        r"\+\?\w+ ?=|= ?\+": "A variable with + cannot stand in an equality.",
+        r"(?i)\b(?!(?-i:EXIST ))(exists?|forall)\b": "The one quantifier is EXIST ?d (...).",
+    }
+    usual = (
+        "Join literals such as ne_type(?c, +?n) with ^, v, => or <=>, and put a constant with "
+        "spaces or commas in quotation marks."
+    )
+    hint = next((hint for sign, hint in hints.items() if re.search(sign, text)), usual)
+    return Mistake(f"the formula cannot be read at {shown(rest)}. {hint}")
+
+
+def one_row(text: str) -> tuple[Tree, TruthTable] | None:
+    """A conjunction of literals, which is how a model stores a truth table of one row."""
+    atoms = [atom for part in text.split("^") if (atom := _atom(part))]
+    if len(atoms) <= max(text.count("^"), 1):
+        return None
+    order = sorted(range(len(atoms)), key=lambda at: atoms[at].name == HIDDEN)
+    row = tuple((at, atoms[at].sign != "!") for at in order)
+    return Node("^", tuple(atoms)), TruthTable(tuple(atoms), (row,))

@@ -1,12 +1,13 @@
 """Reading formula files, and checking them against the predicates that exist."""
 
 import difflib
-import re
-from collections.abc import Iterable, Mapping, Sequence
+import warnings
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
 
-from mlncoref.errors import FormulaError
+from mlncoref.errors import FormulaError, MlncorefWarning
 from mlncoref.mln.instance import HIDDEN, Predicate
-from mlncoref.mln.language import syntax
+from mlncoref.mln.language import syntax, variables
 from mlncoref.mln.language.formula import (
     CANDIDATE,
     HIDDEN_ATOM,
@@ -17,20 +18,26 @@ from mlncoref.mln.language.formula import (
     Literal,
     Template,
 )
-from mlncoref.mln.language.syntax import Atom, Mistake, shown
-from mlncoref.mln.pracmln.constants import unquote
+from mlncoref.mln.language.logic import EQUALS, Atom, Tree, TruthTable, atoms_of, is_variable
+from mlncoref.mln.language.syntax import Mistake, shown
+from mlncoref.mln.pracmln.constants import unescape
 
 __all__ = ["FormulaSet", "Template", "nearest", "parse_formulas"]
 
-MAX_LITERALS = 30
-_VARIABLE = re.compile(r"\+?\?[A-Za-z0-9_]+")
-
 
 def parse_formulas(
-    sources: Sequence[tuple[str, str]], predicates: Mapping[str, Predicate]
+    sources: Sequence[tuple[str, str]],
+    predicates: Mapping[str, Predicate],
+    *,
+    shipped: Collection[str] = (),
+    stored: bool = False,
 ) -> FormulaSet:
-    """Join formula files, each given by name and text, into one set."""
-    found: list[tuple[syntax.Line, tuple[Literal, ...]]] = []
+    """Join formula files, each given by name and text, into one set.
+
+    The constants of the files named in `shipped` are not checked. `stored` is for the file of a
+    model: its conjunctions need no pracmln, and a wrong constant is only warned of.
+    """
+    found: list[Template] = []
     places: dict[str, str] = {}
     for file, text in sources:
         before = len(found)
@@ -40,25 +47,38 @@ def parse_formulas(
                 if declared := syntax.declaration(line.code):
                     _check_declaration(declared, predicates)
                     continue
-                found.append((line, _literals(syntax.formula(line.code), predicates)))
+                template = replace(
+                    _template(line.code, predicates, stored), name=line.name, doc=line.doc
+                )
                 if line.name in places:
                     raise Mistake(
                         f"the name {shown(line.name)} is taken ({places[line.name]}). "
                         "Give this formula another in the comment above it."
                     )
+                for predicate, constant in () if file in shipped else template.constants:
+                    if predicate.values and constant not in predicate.values:
+                        fault = never_taken(predicate.name, constant, predicate.values)
+                        if not stored:
+                            raise Mistake(f"{fault} `mlncoref formulas --predicates` lists all.")
+                        warnings.warn(f"{place}: {fault}", MlncorefWarning, stacklevel=2)
             except Mistake as mistake:
                 raise FormulaError(f"{place}: {mistake}") from None
+            found.append(template if stored or file in shipped else replace(template, place=place))
             if line.name:
                 places[line.name] = place
         if len(found) == before:
             raise FormulaError(f"{file}: there is no formula. Add a line like: {syntax.EXAMPLE}")
     taken = set(places)
     return FormulaSet(
-        tuple(
-            Template(line.name or _new_name(literals, taken), literals, line.doc)
-            for line, literals in found
-        )
+        tuple(t if t.name else replace(t, name=_new_name(t.literals, taken)) for t in found)
     )
+
+
+def never_taken(name: str, constant: str, values: Iterable[str], where: str = "") -> str:
+    """A sentence on a constant that is none of a predicate's values."""
+    near = nearest(constant, values)
+    hint = f" The nearest is {near!r}." if near else ""
+    return f"{name} never takes the value {shown(constant)}{where}.{hint}"
 
 
 def nearest(name: str, known: Iterable[str]) -> str:
@@ -70,7 +90,7 @@ def nearest(name: str, known: Iterable[str]) -> str:
 
 def _new_name(literals: Sequence[Literal], taken: set[str]) -> str:
     words = [("not_" if each.sign == "!" else "") + each.predicate.name for each in literals]
-    name = stem = "-".join(dict.fromkeys(words))
+    name = stem = "-".join(dict.fromkeys(words)) or "joint"
     number = 1
     while name in taken:
         number += 1
@@ -80,12 +100,13 @@ def _new_name(literals: Sequence[Literal], taken: set[str]) -> str:
 
 
 def _predicate(name: str, predicates: Mapping[str, Predicate]) -> Predicate:
-    if name not in predicates:
+    try:
+        return predicates[name]
+    except KeyError:
         raise Mistake(
             f"unknown predicate {shown(name)}. The nearest is "
             f"{nearest(name, [*predicates, HIDDEN])!r}; `mlncoref formulas --predicates` lists all."
-        )
-    return predicates[name]
+        ) from None
 
 
 def _check_declaration(atom: Atom, predicates: Mapping[str, Predicate]) -> None:
@@ -103,52 +124,102 @@ def _check_declaration(atom: Atom, predicates: Mapping[str, Predicate]) -> None:
         )
 
 
-def _literals(atoms: Sequence[Atom], predicates: Mapping[str, Predicate]) -> tuple[Literal, ...]:
-    if len(atoms) > MAX_LITERALS:
-        raise Mistake(f"a formula may have {MAX_LITERALS} literals at most. Shorten this one.")
-    evidence = [(atom, _predicate(atom.name, predicates)) for atom in atoms if atom.name != HIDDEN]
+def _template(code: str, predicates: Mapping[str, Predicate], stored: bool) -> Template:
+    """The template of a line, still without a name."""
+    text, hard = syntax.formula(code)
+    tree, table = (stored and syntax.one_row(text)) or _by_pracmln(text)
+    atoms = list(atoms_of(tree))
+    evidence = [
+        (a, _predicate(a.name, predicates)) for a in atoms if a.name not in (HIDDEN, EQUALS)
+    ]
     hidden = [atom for atom in atoms if atom.name == HIDDEN]
-    if len(hidden) != 1 or hidden[0].sign:
-        raise Mistake(f"a formula names {HIDDEN} once, not negated. End it with ^ {HIDDEN_ATOM}.")
-    subjects = hidden[0].arguments
-    if (
-        len(subjects) != 2
-        or subjects[0] == subjects[1]
-        or subjects == (CANDIDATE, PRONOUN)
-        or not all(_VARIABLE.fullmatch(each) and each[0] == "?" for each in subjects)
+    if not hidden:
+        raise Mistake(f"the formula does not name {HIDDEN}. End it with ^ {HIDDEN_ATOM}.")
+    for sign, _, subjects in hidden:
+        if (
+            sign == "*"
+            or len(subjects) != 2
+            or subjects[0] == subjects[1]
+            or subjects == (CANDIDATE, PRONOUN)
+            or not all(each[0] == "?" for each in subjects)
+        ):
+            raise Mistake(f"{HIDDEN} takes the pronoun, then the candidate. Write {HIDDEN_ATOM}.")
+    literals = [_literal(atom, predicate) for atom, predicate in evidence]
+    sorts = variables.sorts(atoms, {predicate.name: predicate for _, predicate in evidence})
+    names = hidden[0].arguments
+    if list(sorts.values()).count("pronoun") == 1 and all(
+        each.predicate.about == "pronoun" for each in literals
     ):
-        raise Mistake(f"{HIDDEN} takes the pronoun, then the candidate. Write {HIDDEN_ATOM}.")
-    names = dict(zip((PRONOUN, CANDIDATE), subjects, strict=True))
-    literals = tuple(dict.fromkeys(_literal(atom, known, names) for atom, known in evidence))
-    _check_together(literals)
-    return literals
+        raise Mistake(
+            "the formula says nothing of the candidate, so it cannot prefer one. "
+            "Add a literal about ?c."
+        )
+    row = None if hard else _deciding_row(table)
+    if row is not None and all(sort == "value" or name in names for name, sort in sorts.items()):
+        plain = [_plain(literal, truth) for literal, truth in zip(literals, row, strict=True)]
+        if all(plain):
+            kept = tuple(dict.fromkeys(filter(None, plain)))
+            _check_together(kept)
+            return Template("", kept)
+    if any(each.predicate.type == "real" for each in literals):
+        raise Mistake(
+            "a real-valued predicate can stand only in a weighted conjunction about one pronoun "
+            "and one candidate. Make it a formula of its own."
+        )
+    logic = variables.checked(tree, table, sorts, hard)
+    listed = {atom: each for (atom, _), each in zip(evidence, literals, strict=True)}.values()
+    unsigned = (replace(each, sign=each.sign.strip("!")) for each in listed)
+    return Template("", tuple(unsigned), logic=logic)
 
 
-def _literal(atom: Atom, predicate: Predicate, names: Mapping[str, str]) -> Literal:
-    """`names` says what this formula calls the pronoun and the candidate."""
-    subjects = tuple(names[subject] for subject in SUBJECTS[predicate.about])
-    usual = subjects if predicate.type == "flag" else (*subjects, "+?x")
-    misused = Mistake(
-        f"{atom.name} has the wrong arguments. Write {atom.name}({', '.join(usual)})."
-    )
-    if atom.arguments[: len(subjects)] != subjects or len(atom.arguments) != len(usual):
-        raise misused
+def _by_pracmln(text: str) -> tuple[Tree, TruthTable]:
+    from mlncoref.mln.pracmln.grammar import read
+
+    return read(text)
+
+
+def _deciding_row(table: TruthTable) -> list[bool] | None:
+    """The truths of the evidence, if in just one case choosing a candidate makes the formula true.
+
+    Then the formula counts the same as the conjunction of that row, but for a constant.
+    """
+    names = [leaf.name if isinstance(leaf, Atom) else EQUALS for leaf in table.leaves]
+    if names.count(HIDDEN) != 1 or EQUALS in names:
+        return None
+    hidden = names.index(HIDDEN)
+    rows = [dict(row) for row in table.rows if hidden in dict(row)]
+    if len(rows) != 1 or len(rows[0]) < len(names) or not rows[0].pop(hidden):
+        return None
+    return [truth for _, truth in sorted(rows[0].items())]
+
+
+def _plain(literal: Literal, truth: bool) -> Literal | None:
+    """The literal with the sign that its row gives it, and no variable called ?p or ?c."""
+    if not truth and (literal.sign == "*" or literal.predicate.type == "real"):
+        return None
+    variable = literal.variable
+    if variable and variable.lstrip("+") in (PRONOUN, CANDIDATE):
+        variable += "_"
+    sign = "*" if literal.sign == "*" else "" if truth else "!"
+    return replace(literal, sign=sign, variable=variable)
+
+
+def _literal(atom: Atom, predicate: Predicate) -> Literal:
+    subjects = SUBJECTS[predicate.about]
+    if len(atom.arguments) != len(subjects) + (predicate.type != "flag") or not all(
+        each[0] == "?" for each in atom.arguments[: len(subjects)]
+    ):
+        raise variables.misused(predicate)
     if predicate.type == "flag":
         return Literal(predicate, atom.sign)
     if atom.sign == "*" or (atom.sign and predicate.type == "real"):
         raise Mistake(f"{atom.sign} cannot stand before {atom.name}, which is no flag. Remove it.")
     last = atom.arguments[-1]
-    if _VARIABLE.fullmatch(last):
-        if last.lstrip("+") in names.values():
-            raise misused
+    if is_variable(last):
         if predicate.type == "real" and last[0] != "+":
             raise Mistake(f"{atom.name} has a weight for each dimension. Write +{last}.")
-        return Literal(predicate, atom.sign, last + "_" * (last.lstrip("+") in names))
-    if last[0] in "?+" and len(last) > 1:
-        raise Mistake(
-            f"{shown(last)} is no variable. Write one as +?x, or a constant in quotation marks."
-        )
-    constant = unquote(last)
+        return Literal(predicate, atom.sign, last)
+    constant = unescape(last)
     if predicate.type == "real" and constant not in predicate.dimensions:
         raise Mistake(
             f"{atom.name} has no dimension {shown(constant)}. "
@@ -158,25 +229,18 @@ def _literal(atom: Atom, predicate: Predicate, names: Mapping[str, str]) -> Lite
 
 
 def _check_together(literals: Sequence[Literal]) -> None:
-    if all(literal.predicate.about == "pronoun" for literal in literals):
-        raise Mistake(
-            "the formula says nothing of the candidate, so it cannot prefer one. "
-            "Add a literal about ?c."
-        )
     if sum(literal.predicate.type == "real" for literal in literals) > 1:
         raise Mistake("a formula may name only one real-valued predicate. Make it two formulas.")
-    variables = [literal.variable for literal in literals]
+    used = [literal.variable for literal in literals]
     bound = {literal.variable for literal in literals if not literal.sign}
     for literal in literals:
         variable, name = literal.variable, literal.predicate.name
         if variable is None:
             continue
-        if f"+{variable}" in variables:
-            raise Mistake(f"{variable} stands with and without +. Write it the same way each time.")
         if variable not in bound:
             raise Mistake(
                 f"{variable} occurs only under !. Give !{name} a constant, or use the variable "
                 "in a positive literal too."
             )
-        if literal.predicate.type == "real" and variables.count(variable) > 1:
+        if literal.predicate.type == "real" and used.count(variable) > 1:
             raise Mistake(f"{variable} names a dimension of {name}. Use another one elsewhere.")

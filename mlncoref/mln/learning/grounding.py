@@ -1,71 +1,87 @@
-"""The training instances as a matrix: a row for each candidate, a column for each formula."""
+"""The training instances as a matrix: a row for each possible world, a column for each formula.
 
+A lone mention's worlds are its candidates. A world of tied pronouns is stored as the sum of some
+parts: a row for the candidate of each, and one for the joint formulas.
+"""
+
+import math
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from itertools import chain, count
-from typing import Any, NamedTuple
+from itertools import compress
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
 
+from mlncoref import progress
 from mlncoref.errors import ModelError
-from mlncoref.mln.instance import Instance, Predicate, Value
-from mlncoref.mln.language.formula import FormulaSet, Key, Template, slot_value
-
-Floats = NDArray[np.float64]
-Indices = NDArray[np.integer[Any]]
-
-_ABSENT = -1  # the code of a predicate that the instance does not carry
-_BATCH = 256  # so many instances stay in the processor's cache while their columns are read
+from mlncoref.mln.instance import Group, Instance
+from mlncoref.mln.language.formula import FormulaSet, Key, Template
+from mlncoref.mln.learning.evidence import Block, Evidence, Floats, Formula, Indices, Real
+from mlncoref.mln.network import Network
+from mlncoref.mln.worlds import Term, terms
 
 
-class Formula(NamedTuple):
-    template: Template
-    key: Key
-    support: int
+def _answers(group: Group) -> tuple[int, ...]:
+    return tuple(member.answer or 0 for member in group.members)
 
 
-class Block(NamedTuple):
-    """The columns of one real template under one key, and the rows in which they are filled."""
-
-    start: int
-    rows: Indices
+def _at(term: Term, answers: Sequence[int]) -> int:
+    return int(term.counts[tuple(a * (at in term.places) for at, a in enumerate(answers))])
 
 
-@dataclass
-class Real:
-    """A real predicate's degrees of truth, stored once for all the blocks that weigh them."""
-
-    degrees: NDArray[np.float32]
-    source: Indices  # for each row of the design, its row in `degrees`
-    blocks: list[Block] = field(default_factory=list)
-
-    @property
-    def width(self) -> int:
-        return int(self.degrees.shape[1])
+def learnable(formulas: FormulaSet, instances: Sequence[Instance]) -> list[Instance]:
+    """The instances that have an answer, and one that the hard formulas allow."""
+    for instance in instances:
+        if not 0 <= (instance.answer or 0) < instance.size or not 0 <= instance.weight < math.inf:
+            raise ModelError("An instance's answer is no candidate, or its weight is below 0.")
+    kept = [each for each in instances if each.answer is not None and each.weight]
+    if not kept:
+        raise ModelError("There is nothing to learn from. Use a corpus with annotated pronouns.")
+    for template in (each for each in formulas.general if each.hard):
+        total, groups = len(kept), map(Group.of, kept)
+        broken = [any(_at(t, _answers(g)) for t in terms([template], g)) for g in groups]
+        kept = [each for each, breaks in zip(kept, broken, strict=True) if not breaks]
+        share = f"{sum(broken):,} of {total:,} instances"
+        said = f"The right answer breaks the hard formula {template.name} in {share}"
+        if not kept:
+            raise ModelError(f"{said}. Correct it, or give it a weight.")
+        if len(kept) < total:
+            progress.say(f"{said}, which are left out.")
+    return kept
 
 
 class Design:
-    """Symbolic formulas come first, in a sparse matrix. Real ones follow, in dense blocks."""
+    """Symbolic formulas come first, in a sparse matrix. Real ones follow, in dense blocks.
+
+    `units` are the instances, with the first of a group standing for all of it. `sizes`, `starts`,
+    `answers` and `counts` are of units, and `owner` is each world's unit. The rows of `matrix` are
+    parts, which without ties are the worlds themselves.
+    """
 
     def __init__(self, formulas: FormulaSet, instances: Sequence[Instance], min_support: int):
-        self.sizes = np.array([instance.size for instance in instances], np.intp)
-        self.starts = np.cumsum(self.sizes) - self.sizes
-        self.owner = np.repeat(np.arange(len(instances)), self.sizes)
-        self.answers = self.starts + np.array([instance.answer for instance in instances], np.intp)
-        self.counts = np.array([instance.weight for instance in instances], np.float64)
-        self.formulas: list[Formula] = []
-        evidence = _Evidence(formulas, instances, self.sizes, self.owner)
+        first: dict[object, int] = {}
+        for at, each in enumerate(instances):
+            first.setdefault(each.tie.group if each.tie else at, at)
+        self.places = list(first.values())  # of the units among the instances
+        self.units = units = [instances[at] for at in self.places]
+        self._groups = {at: each.tie.group for at, each in enumerate(units) if each.tie}
+        members = [m for each in units for m in (each.tie.group.members if each.tie else [each])]
+        evidence = Evidence(formulas, members)
+        self._lay_out(members)
 
+        self.formulas: list[Formula] = []
         entries = []
         for template in formulas.templates:
-            if template.real is None:
+            if template.real is None and template.logic is None:
                 rows, columns, found = evidence.ground(template, min_support)
                 entries.append((rows.astype(np.int32), columns + np.int32(len(self.formulas))))
                 self.formulas += found
-        self.matrix = _matrix(entries, len(self.owner), len(self.formulas))
+        counted = self._count([each for each in formulas.general if not each.hard], min_support)
+        self.is_binary = counted is None
+        self.matrix = _matrix(entries, len(self.part_owner), len(self.formulas))
+        if counted is not None:
+            self.matrix += counted
 
         reals: dict[tuple[str, str | None], Real] = {}
         for template in formulas.templates:
@@ -75,12 +91,108 @@ class Design:
             source = template.real.predicate.name, template.real.constant
             if found and source not in reals:
                 reals[source] = evidence.real(template.real.predicate, template.real.constant)
-            for column, (_, key, support) in enumerate(found):
+            for column, one in enumerate(found):
                 reals[source].blocks.append(Block(len(self.formulas), rows[columns == column]))
-                self.formulas += [
-                    Formula(template, key + last, support) for _, last in template.dimensions
-                ]
+                self.formulas += [one._replace(key=one.key + d) for _, d in template.dimensions]
         self.reals = list(reals.values())
+
+    def _lay_out(self, members: Sequence[Instance]) -> None:
+        """Number the worlds and the parts. The parts for joint formulas follow all candidates."""
+        units, groups = self.units, self._groups
+        self.counts = np.array([unit.weight for unit in units], np.float64)
+        self.sizes = np.array([unit.size for unit in units], np.intp)
+        answers = np.array([unit.answer for unit in units], np.intp)
+        widths = np.ones(len(units), np.intp)
+        for at, group in groups.items():
+            self.sizes[at], widths[at] = math.prod(group.shape), len(group.members)
+            answers[at] = np.ravel_multi_index(_answers(group), group.shape)
+        self.starts = np.cumsum(self.sizes) - self.sizes
+        self.owner = np.repeat(np.arange(len(units)), self.sizes)
+        self.answers = self.starts + answers
+        tied = np.array(list(groups), np.intp)
+        lengths = np.append([member.size for member in members], self.sizes[tied])
+        self.part_starts = np.cumsum(lengths) - lengths
+        self.part_owner = np.repeat(
+            np.append(np.repeat(np.arange(len(units)), widths), tied), lengths
+        )
+        self._first = np.cumsum(widths) - widths  # each unit's first member
+        self._joint = dict(zip(groups, self.part_starts[len(members) :].tolist(), strict=True))
+        self._parts: Any = None
+        if groups:
+            indices = []
+            for at, size in enumerate(self.sizes.tolist()):
+                starts = self.part_starts[self._first[at] :][: widths[at]]
+                if at in groups:
+                    own = np.indices(groups[at].shape).reshape(-1, size) + starts[:, None]
+                    indices.append(np.vstack([own, self._joint[at] + np.arange(size)]).T.ravel())
+                else:
+                    indices.append(starts[0] + np.arange(size))
+            ends = np.append(0, np.cumsum((widths + (widths > 1))[self.owner]))
+            self._parts = sparse.csr_matrix((np.ones(ends[-1]), np.concatenate(indices), ends))
+
+    def _count(self, templates: Sequence[Template], least: int) -> Any:
+        """Add the formulas of templates that are not plain, and return their part of the matrix."""
+        found: dict[tuple[str, Key], list[tuple[int, Indices, Indices, bool]]] = defaultdict(list)
+        alone = [each for each in templates if not each.joint]
+        for at in range(len(self.units)) if alone else self._groups:
+            group = Group.of(self.units[at])
+            for term in terms(templates, group):
+                if len(term.places) == 1:
+                    start, counts = self.part_starts[self._first[at] + term.places[0]], term.counts
+                else:
+                    start, counts = self._joint[at], np.broadcast_to(term.counts, group.shape)
+                rows, right = np.flatnonzero(counts), bool(_at(term, _answers(group)))
+                found[term.template.name, term.key].append(
+                    (at, start + rows, counts.flat[rows], right)
+                )
+        cells = []
+        for template in templates:
+            for key in sorted(key for name, key in found if name == template.name):
+                units, places, values, rights = zip(*found[template.name, key], strict=True)
+                if len(set(units)) >= least:
+                    rows = np.concatenate(places)
+                    cells.append(
+                        [np.concatenate(values), rows, np.full(len(rows), len(self.formulas))]
+                    )
+                    chosen = len(set(compress(units, rights)))
+                    self.formulas.append(Formula(template, key, len(set(units)), chosen))
+        if not cells:
+            return None
+        data, rows, columns = np.hstack(cells)
+        shape = len(self.part_owner), len(self.formulas)
+        return sparse.csr_matrix((data.astype(np.float64), (rows, columns)), shape)
+
+    def parts_of(self, worlds: Indices) -> Any:
+        """A row for each of these worlds, with a 1 for each of its parts."""
+        if self._parts is not None:
+            return self._parts[worlds]
+        cells = np.ones(len(worlds)), worlds, np.arange(len(worlds) + 1)
+        return sparse.csr_matrix(cells, (len(worlds), len(self.owner)))
+
+    def rows(self, worlds: Indices) -> Any:
+        """The symbolic columns of these worlds."""
+        return self.matrix[worlds] if self._parts is None else self._parts[worlds] @ self.matrix
+
+    def marginals(self, amounts: Floats) -> Floats:
+        """For each part, the sum over the worlds that have it."""
+        return amounts if self._parts is None else np.asarray(amounts @ self._parts)
+
+    def weights(self, network: Network) -> Floats:
+        """The network's weight for each column, or 0."""
+        found = (network.tables.get(each.template.name, {}).get(each.key) for each in self.formulas)
+        return np.array([weight.value if weight else 0.0 for weight in found])
+
+    def offsets(self, network: Network) -> Floats:
+        """The network's score for each world."""
+        scores = np.zeros(len(self.owner))
+        for start, unit in (
+            zip(self.starts.tolist(), self.units, strict=True) if network.size else ()
+        ):
+            own = (
+                network.worlds(unit.tie.group).joint().ravel() if unit.tie else network.scores(unit)
+            )
+            scores[start : start + len(own)] = own
+        return scores
 
     def scores(self, weights: Floats) -> Floats:
         scores: Floats = self.matrix @ weights[: self.matrix.shape[1]]
@@ -89,10 +201,11 @@ class Design:
             products = real.degrees @ np.array(stacked, np.float32).T
             for at, (_, rows) in enumerate(real.blocks):
                 scores[rows] += products[real.source[rows], at]
-        return scores
+        return scores if self._parts is None else np.asarray(self._parts @ scores)
 
     def totals(self, amounts: Floats) -> Floats:
-        """For each formula, the sum over the rows of its truth times the row's amount."""
+        """For each formula, the sum over the worlds of its count times the world's amount."""
+        amounts = self.marginals(amounts)
         totals = np.zeros(len(self.formulas))
         totals[: self.matrix.shape[1]] = amounts @ self.matrix
         for real in self.reals:
@@ -122,115 +235,3 @@ def _matrix(entries: Sequence[tuple[Indices, Indices]], height: int, width: int)
         indices[cursor[rows]] = columns
         cursor[rows] += 1
     return sparse.csr_matrix((np.ones(len(indices)), indices, ends), (height, width))
-
-
-def _renumbered(numbers: Indices, limit: int) -> tuple[Indices, int]:
-    """Numbers below `limit` mapped onto 0, 1, 2 and so on, and how many distinct ones there are."""
-    if limit > 4_000_000:
-        distinct, inverse = np.unique(numbers, return_inverse=True)
-        return inverse, len(distinct)
-    seen = np.zeros(limit, bool)
-    seen[numbers] = True
-    return (np.cumsum(seen) - 1)[numbers], int(seen.sum())
-
-
-class _Evidence:
-    """Each predicate as a column of codes, which all predicates share."""
-
-    def __init__(
-        self, formulas: FormulaSet, instances: Sequence[Instance], sizes: Indices, owner: Indices
-    ) -> None:
-        self._instances, self._sizes, self._owner = instances, sizes, owner
-        self._starts = np.cumsum(sizes) - sizes
-        self._codes: defaultdict[Value, int] = defaultdict(count().__next__)
-        self._columns = {name: np.full(len(owner), _ABSENT, np.int32) for name in formulas.declared}
-        families = defaultdict(list)
-        for at, each in enumerate(instances):
-            families[tuple(each.pronoun), tuple(each.candidates), tuple(each.real)].append(at)
-        for members in families.values():
-            for start in range(0, len(members), _BATCH):
-                self._fill(members[start : start + _BATCH])
-        self._values = list(self._codes)
-
-    def _fill(self, members: list[int]) -> None:
-        """Enter the codes of instances that carry the same predicates, in the same order."""
-        chosen, sizes = [self._instances[at] for at in members], self._sizes[members]
-        rows = np.repeat(self._starts[members] - np.cumsum(sizes) + sizes, sizes)
-        rows += np.arange(len(rows))
-        first, code, lengths = chosen[0], self._codes.__getitem__, sizes.tolist()
-        for name in self._columns.keys() & first.real.keys():
-            self._columns[name][rows] = 0
-        for name, *values in zip(first.pronoun, *(e.pronoun.values() for e in chosen), strict=True):
-            if name in self._columns:
-                self._columns[name][rows] = np.repeat(list(map(code, values)), sizes)
-        columns = zip(*(each.candidates.values() for each in chosen), strict=True)
-        for name, found in zip(first.candidates, columns, strict=True):
-            if name not in self._columns:
-                continue
-            if list(map(len, found)) != lengths:
-                raise ModelError(
-                    f"The predicate {name} does not give one value for each candidate."
-                )
-            codes = map(code, chain.from_iterable(found))
-            self._columns[name][rows] = np.fromiter(codes, np.int32, len(rows))
-
-    def ground(self, template: Template, least: int) -> tuple[Indices, Indices, list[Formula]]:
-        """The formulas that fire in `least` instances or more, their rows, and which is where."""
-        true = np.ones(len(self._owner), bool)
-        for name in template.predicates:
-            true &= self._columns[name] != _ABSENT
-        for name, test, operand, equal in template.conditions:
-            other = self._columns[str(operand)] if test == "predicate" else self._code(operand)
-            true &= (self._columns[name] == other) == equal
-        rows = np.flatnonzero(true)
-
-        numbers: Indices = np.zeros(len(rows), np.int64)
-        distinct = int(len(rows) > 0)
-        for slot in template.symbolic_slots:
-            codes = self._columns[slot.predicate.name][rows]
-            if slot.sign == "*":
-                codes = codes == self._code(True)
-            radix = max(len(self._values), 2)
-            numbers, distinct = _renumbered(numbers * radix + codes, distinct * radix)
-
-        pairs = np.sort(self._owner[rows] * distinct + numbers)
-        once = pairs[np.diff(pairs, prepend=-1) > 0]
-        support = np.bincount(once % max(distinct, 1), minlength=distinct)
-        example = np.zeros(distinct, np.intp)
-        example[numbers] = rows
-        kept = np.flatnonzero(support >= least)
-        keys = self._keys(template, example[kept])
-        order = sorted(range(len(keys)), key=keys.__getitem__)
-        place = np.full(distinct, -1, np.int32)
-        place[kept[order]] = np.arange(len(order))
-        columns = place[numbers]
-        formulas = [Formula(template, keys[at], int(support[kept[at]])) for at in order]
-        return rows[columns >= 0], columns[columns >= 0], formulas
-
-    def _code(self, value: Value) -> int:
-        return self._codes.get(value, -2)
-
-    def _keys(self, template: Template, rows: Indices) -> list[Key]:
-        columns = []
-        for slot in template.symbolic_slots:
-            name = slot.predicate.name
-            values = [self._values[code] for code in self._columns[name][rows].tolist()]
-            if not slot.sign and not all(isinstance(value, str) for value in values):
-                raise ModelError(f"The predicate {name} gives values that are not strings.")
-            columns.append([slot_value(slot, value) for value in values])
-        return list(zip(*columns, strict=True)) if columns else [()] * len(rows)
-
-    def real(self, predicate: Predicate, dimension: str | None) -> Real:
-        name, alone = predicate.name, predicate.about == "pronoun"
-        carriers = [instance for instance in self._instances if name in instance.real]
-        width = len(predicate.dimensions)
-        if any(each.real[name].shape != (1 if alone else each.size, width) for each in carriers):
-            raise ModelError(f"The predicate {name} gives an array of the wrong shape.")
-        wanted = slice(None) if dimension is None else [predicate.dimensions.index(dimension)]
-        degrees = np.concatenate([e.real[name][:, wanted] for e in carriers], dtype=np.float32)
-        if not np.isfinite(degrees.sum(dtype=np.float64)):
-            raise ModelError(f"The predicate {name} gives a degree of truth that is no number.")
-        advances = self._columns[name] != _ABSENT
-        if alone:
-            advances &= np.diff(self._owner, prepend=-1) > 0
-        return Real(degrees, np.cumsum(advances) - 1)

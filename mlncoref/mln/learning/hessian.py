@@ -12,19 +12,27 @@ from numpy.typing import NDArray
 from scipy import linalg, sparse
 from scipy.sparse.csgraph import connected_components
 
-from mlncoref.mln.learning.grounding import Design, Floats, Indices
+from mlncoref.mln.learning.evidence import Floats, Indices
+from mlncoref.mln.learning.grounding import Design
 
 GUIDE_PAIRS, ERROR_PAIRS = 25_000, 150_000
 # How many symbolic and how many real columns have their correlations worked out.
 GUIDE_COLUMNS, ERROR_COLUMNS = (2_000, 5_000), (4_000, 5_000)
 _DENSE = 400  # the most frequent symbolic columns multiply faster as a dense block
 _CHUNK = 20_000
+_LISTED, _UNLIKELY = 20, 0.05
 
 Pairs = tuple[Indices, Indices, Floats]
 
 
 def _pairs(design: Design, probabilities: Floats, budget: int) -> Pairs:
+    rng = np.random.default_rng(0)
     rows = np.flatnonzero(probabilities > 1e-7)
+    if (np.bincount(design.owner[rows]) ** 2).sum() > 2 * _LISTED * budget:
+        # Too many even to list, so unlikely rows are sampled first.
+        least = np.where(design.sizes > 2 / _UNLIKELY, _UNLIKELY, _UNLIKELY / 4)[design.owner]
+        rows = np.flatnonzero(rng.random(len(least)) * least < probabilities)
+        probabilities = np.maximum(probabilities, least)
     owner = np.append(design.owner[rows], -1)
     at, shift = np.arange(len(rows)), 1
     ones, others = [rows[:0]], [rows[:0]]
@@ -39,7 +47,7 @@ def _pairs(design: Design, probabilities: Floats, budget: int) -> Pairs:
     threshold = mass.sum() / budget
     for _ in range(5):
         threshold *= np.minimum(mass / threshold, 1).sum() / budget
-    kept = np.random.default_rng(0).random(len(mass)) * threshold < mass
+    kept = rng.random(len(mass)) * threshold < mass
     return one[kept], other[kept], np.maximum(mass[kept], threshold)
 
 
@@ -48,17 +56,19 @@ def _real_differences(
 ) -> Iterator[tuple[Indices, Indices, NDArray[np.floating[Any]]]]:
     """For each block: its places in the result, the pairs that touch it, and their differences."""
     one, other, mass = pairs
+    signs = design.parts_of(one) - design.parts_of(other) if design.reals else None
     for real in design.reals:
         for start, rows in real.blocks:
             places = place[start : start + real.width]
             wanted = np.flatnonzero(places >= 0)
-            filled = np.zeros(len(design.owner), np.float32)
-            filled[rows] = 1
-            touched = np.flatnonzero(filled[one] + filled[other])
-            if len(wanted) and len(touched):
-                a, b = one[touched], other[touched]
-                values = real.degrees[real.source[a]] * filled[a, None]
-                values -= real.degrees[real.source[b]] * filled[b, None]
+            if not len(wanted):
+                continue
+            shape = design.matrix.shape[0], len(real.degrees)
+            mixture = signs @ sparse.csr_matrix(
+                (np.ones(len(rows)), (rows, real.source[rows])), shape
+            )
+            if len(touched := np.flatnonzero(mixture.getnnz(1))):
+                values = mixture[touched].astype(np.float32) @ real.degrees
                 values *= np.sqrt(mass[touched, None], dtype=np.float32)
                 if len(wanted) < real.width:
                     values = values[:, wanted]
@@ -75,7 +85,7 @@ def _information(design: Design, pairs: Pairs, columns: Indices) -> Floats:
     for start in range(0, len(pairs[0]), _CHUNK):
         chunk = slice(start, start + _CHUNK)
         one, other, mass = pairs[0][chunk], pairs[1][chunk], pairs[2][chunk]
-        differences = (design.matrix[one] - design.matrix[other])[:, symbolic]
+        differences = (design.rows(one) - design.rows(other))[:, symbolic]
         differences.data *= np.repeat(np.sqrt(mass), np.diff(differences.indptr))
         rare, frequent = differences[:, :edge], differences[:, edge:].toarray()
         result[:edge, :edge] += (rare.T.tocsr() @ rare).toarray()
@@ -98,15 +108,17 @@ def _information(design: Design, pairs: Pairs, columns: Indices) -> Floats:
 
 
 def _diagonal(design: Design, probabilities: Floats, pairs: Pairs) -> Floats:
-    """Exact for symbolic columns, and from the pairs for real ones."""
+    """From the pairs for real columns; exact for symbolic ones, but for ties between pronouns."""
     diagonal = np.zeros(len(design.formulas))
-    rows = len(probabilities)
-    expected = (
-        sparse.csr_matrix((probabilities, np.arange(rows), np.append(design.starts, rows)))
-        @ design.matrix
+    matrix, marginals = design.matrix, design.marginals(probabilities)
+    rows, counts = len(marginals), design.counts[design.part_owner]
+    means = (
+        sparse.csr_matrix((marginals, np.arange(rows), np.append(design.part_starts, rows)))
+        @ matrix
     )
-    expected.data *= np.maximum(1 - expected.data, 0)
-    diagonal[: design.matrix.shape[1]] = design.counts @ expected
+    means.data **= 2
+    squares = (marginals * counts) @ (matrix if design.is_binary else matrix.power(2))
+    diagonal[: matrix.shape[1]] = np.maximum(squares - counts[design.part_starts] @ means, 0)
     for places, _, values in _real_differences(design, pairs, np.arange(len(diagonal))):
         diagonal[places] = np.einsum("ij,ij->j", values, values)
     return diagonal
@@ -166,12 +178,12 @@ def _groups(design: Design) -> tuple[Indices, Indices]:
     members = sparse.csr_matrix(
         (np.ones(edge), (np.arange(edge), template[:edge])), (edge, len(templates))
     )
-    for start in range(0, len(design.owner), _CHUNK):
-        found = (design.matrix[start : start + _CHUNK] @ members).tocoo()
-        meets[design.owner[start + found.row], found.col] = True
+    for start in range(0, len(design.part_owner), _CHUNK):
+        found = (abs(design.matrix[start : start + _CHUNK]) @ members).tocoo()
+        meets[design.part_owner[start + found.row], found.col] = True
     for real in design.reals:
         for start, rows in real.blocks:
-            meets[design.owner[rows], template[start]] = True
+            meets[design.part_owner[rows], template[start]] = True
     together = meets.T.astype(np.float32) @ meets.astype(np.float32)
     group = connected_components(together > 0, directed=False)[1]
     return group[meets.argmax(1)], group[template]

@@ -1,14 +1,16 @@
-"""The learner that `MLN.learn` runs: one sparse matrix stands for all the databases."""
+"""The posterior of the weights, and pracmln's optimiser climbing it."""
 
 from collections.abc import Callable
-from typing import Any
+from itertools import count
 
 import numpy as np
 
+from mlncoref import progress
 from mlncoref.errors import ModelError
-from mlncoref.mln.learning.grounding import Design, Floats
+from mlncoref.mln.learning.evidence import Floats
+from mlncoref.mln.learning.grounding import Design
 from mlncoref.mln.learning.hessian import Scaling
-from mlncoref.mln.pracmln.library import AbstractLearner, SciPyOpt
+from mlncoref.mln.pracmln.library import SciPyOpt
 
 Likelihood = Callable[[Floats], tuple[float, Floats]]
 """From weights to the log likelihood and its gradient."""
@@ -36,61 +38,51 @@ class Posterior:
         return value, design.totals(residuals * design.counts[design.owner])
 
 
-class SparseLearner(AbstractLearner):  # type: ignore[misc]
-    """Takes the parameters `posterior`, `likelihood`, `tick` (called at each step) and `found`.
+class _Round:
+    """The posterior as pracmln's optimiser sees it: scaled, around the weights reached so far."""
 
-    pracmln's optimiser sees `f` and `grad` in the coordinates of the round's `Scaling`. The weights
-    are also left in the array `found`, since `MLN.learn` rounds them to six places.
-    """
+    usef = True
 
-    def __init__(self, mrf: Any, **params: Any) -> None:
-        super().__init__(mrf, **params, maxrepeat=len(ROUNDS))
-        self._posterior: Posterior = params["posterior"]
-        self._likelihood: Likelihood = params["likelihood"]
-        self._origin: Floats = params["found"]
-        self._unit: float = _OPTIMISER_TOLERANCE / self._posterior.tolerance
-        self._round, self._done = 0, False
-        self._last: tuple[Floats, float, Floats] | None = None
-
-    def _at(self, weights: Floats) -> tuple[float, Floats]:
-        if self._last is None or not np.array_equal(weights, self._last[0]):
-            value, gradient = self._likelihood(weights)
-            pull = self._posterior.precisions * weights
-            self._last = weights.copy(), value - float(pull @ weights) / 2, gradient - pull
-            self._params["tick"]()
-        return self._last[1:]
-
-    def _prepare(self) -> None:
-        posterior = self._posterior
-        probabilities = np.exp(posterior.log_probabilities(self._origin))
+    def __init__(self, posterior: Posterior, likelihood: Likelihood, origin: Floats) -> None:
+        self._precisions, self._likelihood, self._origin = posterior.precisions, likelihood, origin
+        probabilities = np.exp(posterior.log_probabilities(origin))
         self._scaling = Scaling(posterior.design, probabilities, posterior.precisions)
-        self._level = self._at(self._origin)[0]
-        self._point, self._weights = np.zeros_like(self._origin), self._origin.copy()
+        self.unit = _OPTIMISER_TOLERANCE / posterior.tolerance
+        self._go(np.zeros_like(origin))
+        self._level = self._value
 
-    def _weights_at(self, point: Floats) -> Floats:
-        if not np.array_equal(point, self._point):
-            self._point, self._weights = point.copy(), self._origin + self._scaling.step(point)
-        return self._weights
+    def _go(self, point: Floats) -> None:
+        self._point, self.weights = point.copy(), self._origin + self._scaling.step(point)
+        value, gradient = self._likelihood(self.weights)
+        pull = self._precisions * self.weights
+        self._value: float = value - float(pull @ self.weights) / 2
+        self._slope = self._scaling.slope(gradient - pull)
 
     def f(self, point: Floats) -> float:
-        return (self._at(self._weights_at(point))[0] - self._level) * self._unit
+        if not np.array_equal(point, self._point):
+            self._go(point)
+        return (self._value - self._level) * self.unit
 
     def grad(self, point: Floats) -> Floats:
-        return self._scaling.slope(self._at(self._weights_at(point))[1]) * self._unit
+        self.f(point)
+        return self._slope * self.unit
 
-    def _optimize(self, **params: Any) -> None:
-        start = np.zeros_like(self._origin)
-        point = SciPyOpt("l-bfgs-b", start, self, maxiter=ROUNDS[self._round]).run()
-        slope = np.abs(self.grad(point)).max() / self._unit
-        gain = self.f(point) / self._unit
-        tolerance = self._posterior.tolerance
-        self._round += 1
+
+def optimum(posterior: Posterior, likelihood: Likelihood, start: Floats) -> Floats:
+    """The most probable weights."""
+    steps = progress.track(count(), f"Learning {len(start):,} weights", unit="step")
+
+    def counted(weights: Floats) -> tuple[float, Floats]:
+        next(steps)
+        return likelihood(weights)
+
+    weights, tolerance = start, posterior.tolerance
+    for most in ROUNDS[int(start.any()) :]:
+        problem = _Round(posterior, counted, weights)
+        point = SciPyOpt("l-bfgs-b", np.zeros_like(start), problem, maxiter=most).run()
+        slope = np.abs(problem.grad(point)).max() / problem.unit
+        gain, weights = problem.f(point) / problem.unit, problem.weights
         # Rounding noise can end a round a little short of the tolerance.
-        self._done = slope < 10 * tolerance or (gain < 100 * tolerance**2 and slope < 0.1)
-        if not self._done and self._round == len(ROUNDS):
-            raise ModelError("The weights do not converge. Choose a narrower prior.")
-        self._origin[:] = self._weights_at(point)
-        self._w = self._origin.tolist()
-
-    def repeat(self) -> bool:
-        return not self._done
+        if slope < 10 * tolerance or (gain < 100 * tolerance**2 and slope < 0.1):
+            return weights
+    raise ModelError("The weights do not converge. Choose a narrower prior.")
