@@ -18,6 +18,7 @@ COMMANDS = {
     "resolve": "Resolve texts, folders or corpus files.",
     "explain": "Show the candidates, probabilities and reasons for each pronoun.",
     "train": "Learn a model's weights from a corpus.",
+    "tune": "Tune the encoder on a corpus.",
     "weights": "Show or export a model's weight tables.",
     "formulas": "Print a formula set, or the predicates that formulas can name.",
     "evaluate": "Measure a model and the baselines on a corpus.",

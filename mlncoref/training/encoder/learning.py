@@ -51,9 +51,13 @@ class Tuner:
         return {name: each.detach().cpu().numpy() for name, each in self._layers.learned.items()}
 
     def _take(self, weights: Weights | dict[str, Tensor]) -> None:
+        learned = self._layers.learned
         with torch.no_grad():
             for name, each in weights.items():
-                self._layers.learned[name].copy_(torch.as_tensor(each))
+                if (
+                    name in learned and learned[name].shape == each.shape
+                ):  # other layers may be tuned
+                    learned[name].copy_(torch.as_tensor(each))
 
     def _tensor(self, array: np.typing.NDArray[np.generic]) -> Tensor:
         return torch.from_numpy(array).to(self._device)
