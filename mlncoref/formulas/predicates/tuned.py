@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from mlncoref.formulas.registry import ALL_FAMILIES, predicate
 from mlncoref.incremental.entities import Entity
 from mlncoref.incremental.question import Option, Question
+from mlncoref.incremental.scene import asked
 from mlncoref.mentions.markable import Markable
 
 if TYPE_CHECKING:
@@ -44,6 +45,8 @@ def _entity(q: Question, token: int) -> Entity | None:
 
 
 def _opinion(reading: "Reading", q: Question) -> "Opinion | None":
+    if q.mention.number < 0 and asked(q.mention) != "Speaker":  # a quotation mark stands in
+        return None
     return reading.opinion(q.discourse.tokens, q.discourse.sentences, _word(q, q.mention))
 
 
@@ -111,3 +114,9 @@ def encoder_rank(reading: "Reading", q: Question, c: Option) -> str | None:
     if max(m.head for m in (c.entity.last, *c.entity.voices[-1:])) < shares.reach:
         return "OutOfReach"
     return "Best" if shares.whole[c.rank] == max(shares.whole) > 0 else "Less"
+
+
+@predicate("pronoun", "adverb")
+def is_adverb(q: Question) -> bool:
+    """Always true: it confines a formula of the encoder's evidence to pronominal adverbs."""
+    return True
