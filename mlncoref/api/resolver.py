@@ -19,7 +19,7 @@ from mlncoref.formulas.instances import Sources, settings_for, sources_of
 from mlncoref.formulas.own.known import Code
 from mlncoref.formulas.registry import Source, evidence_of
 from mlncoref.formulas.scorer import Inference, MlnScorer
-from mlncoref.incremental import outcome
+from mlncoref.incremental import joining, outcome
 from mlncoref.incremental.engine import Settings
 from mlncoref.incremental.stated.files import Stated, read_stated
 from mlncoref.knowledge.evidence import Knowledge
@@ -208,7 +208,9 @@ class Resolver:
         """A scorer and settings for one text at a time. The two share its encoding."""
         sources = self.sources()
         scorer = self.scorer(explain, sources)
-        settings = replace(self._settings, explain=explain)
+        settings = replace(
+            self._settings, explain=explain, beam=joining.EVIDENCE in scorer.predicates
+        )
         return scorer, settings_for(scorer.predicates, sources, settings)
 
     def settings(self, explain: bool = False) -> Settings:

@@ -40,6 +40,7 @@ class Discourse:
     columns: dict[str, list[str]] = field(default_factory=dict)  # a corpus's own, by token
     mentions: list[Markable] = field(default_factory=list)  # by number
     links: list[Link] = field(default_factory=list)  # in the order in which they were made
+    declined: list[tuple[int, int, float]] = field(default_factory=list)  # phrase, candidate, p
     dialogue: Dialogue = field(default_factory=Dialogue)
     personal: int = 0  # how many personal and possessive pronouns have been linked to people
     recent: dict[Entity, None] = field(default_factory=dict)  # by last mention, oldest first

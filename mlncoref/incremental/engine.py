@@ -7,7 +7,7 @@ from functools import partial
 from mlncoref.document import NOMINAL_KINDS, Document, Kind
 from mlncoref.german.agreement import ANY
 from mlncoref.german.pronouns import ABSTRACT
-from mlncoref.incremental import candidates, nouns, proposals, speakers
+from mlncoref.incremental import beam, candidates, nouns, proposals, speakers
 from mlncoref.incremental.discourse import Discourse
 from mlncoref.incremental.entities import Entity
 from mlncoref.incremental.links import Answer, Link, unlinked
@@ -34,6 +34,7 @@ class Settings:
     hypernyms: Callable[[str], Iterable[str]] | None = None  # of a word in lower case
     propose: Propose | None = None
     predicates: frozenset[str] | None = None  # that count as known, if not the scorer's own
+    beam: bool = False
     singletons: bool = False
     model: str = ""  # its name, for the result
     stated: Stated | None = None
@@ -76,6 +77,7 @@ class Engine:
         speakers.find_turns(piece, starts, discourse)
         for number in range(first, len(discourse.sentences)):
             self._read_sentence(number)
+            self._resolve_up_to(discourse.sentences[number].stop, number, set())
         speakers.close_turns(len(tokens) + 1, self)
 
     def _read_sentence(self, number: int) -> None:
@@ -90,10 +92,24 @@ class Engine:
         speakers.read_sentence(sentence, drafts, discourse)
         if self.settings.stated:
             self.bonds.read(discourse.in_sentence(number))
-        begun: set[int] = set()
-        for mention in discourse.in_sentence(number):
-            self._resolve(mention, begun)
-        speakers.close_turns(sentence.stop, self)
+
+    def _resolve_up_to(self, token: int, sentence: int, begun: set[int]) -> None:
+        discourse = self.discourse
+        for mention in discourse.in_sentence(sentence):
+            if mention.head <= token:
+                self._resolve(mention, begun)
+        if token >= (stop := discourse.sentences[sentence].stop):
+            speakers.close_turns(stop, self)
+
+    def _go_on(self, begun: set[int], link: Link, token: int) -> None:
+        """In a trial: settle a link, and resolve as far as a token of this sentence or the next."""
+        sentence, ahead, self._ahead = link.mention.sentence, self._ahead, None
+        self.settle(link.mention, link)
+        self._resolve_up_to(token, sentence, set(begun))
+        if token >= self.discourse.sentences[sentence].stop:
+            self._read_sentence(sentence + 1)
+            self._resolve_up_to(token, sentence + 1, set())
+        self._ahead = ahead
 
     def _resolve(self, mention: Markable, begun: set[int]) -> None:
         if mention.number in begun:
@@ -114,13 +130,17 @@ class Engine:
             search = self._search(mention, begun)
             if self._ahead:
                 self._ahead.begin(search, begun, self._resolve, self._search)
-            self._resolve_pronoun(mention, search)
+            self._resolve_pronoun(mention, search, begun)
 
     def _resolve_phrase(self, phrase: Markable) -> None:
         search = Search(phrase, self.discourse)
         nouns.offer_entities(search)
         proposals.offer(search, self.settings.propose)
         link = self.decide(search) if search.options else None
+        if link and not link.chosen.antecedent:
+            self.discourse.declined += (
+                (phrase.number, other.number, p) for other, p, _ in link.answers[:_SHOWN] if other
+            )
         self.settle(phrase, link if link and link.chosen.antecedent else None)
         if phrase.function == "Pred":
             nouns.describe_subject(phrase, self.discourse)
@@ -138,8 +158,12 @@ class Engine:
             proposals.offer(search, self.settings.propose)
         return search
 
-    def _resolve_pronoun(self, pronoun: Markable, search: Search) -> None:
+    def _resolve_pronoun(self, pronoun: Markable, search: Search, begun: set[int]) -> None:
+        is_tied = self._ahead and self._ahead.is_tied(pronoun)
         link = self.decide(search)
+        if self.settings.beam and not (is_tied or self.discourse.trail.in_trial):
+            second = beam.reconsidered(link, self.discourse, partial(self._go_on, begun))
+            link = second if second.chosen.probability >= self.settings.min_probability else link
         is_polite = pronoun.may_be_polite and link.answers[0].antecedent is None
         if pronoun.may_be_polite and self.bonds.concerns(pronoun):
             stated = self.discourse.entity_of(self._as_stated(pronoun, link).chosen.antecedent)

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from mlncoref.incremental.discourse import Discourse
 from mlncoref.incremental.engine import Engine
 from mlncoref.incremental.entities import Entity
+from mlncoref.incremental.links import Link
 from mlncoref.incremental.profiles import Profile, before
 from mlncoref.incremental.question import Search
 from mlncoref.mentions.markable import Markable
@@ -19,6 +20,7 @@ _LATEST, _LARGEST = 3, 3  # entities offered under one word
 _NEAR = 4  # people offered for having been mentioned just before
 _REACH = 60  # mentions back to those
 _MOST = 12
+_ODDS = 0.5  # against staying apart, from which two are joined; it scores better than 1
 
 
 def join(engine: Engine) -> None:
@@ -30,6 +32,9 @@ def join(engine: Engine) -> None:
     for mention in discourse.mentions:
         if entity := discourse.entity_of(mention):
             members.setdefault(entity, []).append(mention)
+    declined: dict[int, dict[int, float]] = {}
+    for number, other_number, probability in discourse.declined:
+        declined.setdefault(number, {})[other_number] = probability
     index, joins = _Index(discourse), {}
     for entity in sorted(members, key=lambda entity: entity.number):
         mentions, first = members.pop(entity), discourse.mentions[entity.number]
@@ -37,6 +42,7 @@ def join(engine: Engine) -> None:
             continue
         own = discourse.profiles[entity] = Profile()
         own.add(turns := [(mention, discourse.turn_of(mention)) for mention in mentions])
+        own.declined = declined.pop(first.number, {})
         search = Search(first, discourse)
         if first.kind not in engine.settings.skip:
             for other, tie in index.candidates(own, first).items():
@@ -45,7 +51,7 @@ def join(engine: Engine) -> None:
                 if engine.bonds.allow_joining(entity, other) and not is_other_speaker:
                     near = before(profile.nominals or profile.numbers, first.number)
                     search.offer(other, discourse.mentions[near], tie)
-        link = engine.decide(search, "join")
+        link = _leaning(engine.decide(search, "join"), engine.settings.min_probability)
         if kept := discourse.entity_of(link.chosen.antecedent):
             joins[first.number] = link._replace(basis="join")
             discourse.profiles[kept].add(turns)
@@ -56,6 +62,13 @@ def join(engine: Engine) -> None:
     discourse.profiles.clear()
     discourse.links = [link for link in discourse.links if link.mention.number not in joins]
     discourse.links += joins.values()
+
+
+def _leaning(link: Link, least: float) -> Link:
+    """Take the second answer if the first is "no antecedent" by a small margin."""
+    first, second = link.answers[0], link.answers[-1 if len(link.answers) < 2 else 1]
+    is_close = second.probability >= max(_ODDS * first.probability, least)
+    return link._replace(chosen=second) if first.antecedent is None and is_close else link
 
 
 class _Index:

@@ -65,6 +65,9 @@ class Lookahead:
         if len(group) > 1:
             self._groups.update((each.mention.number, group) for each in group)
 
+    def is_tied(self, pronoun: Markable) -> bool:
+        return pronoun.number in self._groups
+
     def _is_free(self, mention: Markable) -> bool:
         return (
             FAMILIES.get(mention.kind) == "pronoun"

@@ -21,7 +21,17 @@ class Profile:
     """Counts over an entity's mentions. Unlike `Entity`, it is not swayed by one wrong link."""
 
     __slots__ = (
-        *("categories", "clauses", "full_names", "labels", "names", "nominals", "nouns", "numbers"),
+        *(
+            "categories",
+            "clauses",
+            "declined",
+            "full_names",
+            "labels",
+            "names",
+            "nominals",
+            "nouns",
+            "numbers",
+        ),
         *("phrase_genders", "pronoun_genders", "sentences", "spoken", "spoken_of"),
     )
 
@@ -36,6 +46,7 @@ class Profile:
         self.pronoun_genders: Counter[Agreement] = Counter()
         self.sentences: set[int] = set()
         self.clauses: set[int] = set()  # the verbs that it is an argument of
+        self.declined: dict[int, float] = {}  # what the pass gave its first mention's candidates
         self.labels: set[str] = set()  # under which it speaks
         self.spoken: set[int] = set()  # the turns in which it says "ich"
         self.spoken_of: set[int] = set()  # those in which it is addressed or spoken of

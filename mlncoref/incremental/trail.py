@@ -15,6 +15,10 @@ class Trail:
     def __init__(self) -> None:
         self._undo: list[Callable[[], object]] | None = None
 
+    @property
+    def in_trial(self) -> bool:
+        return self._undo is not None
+
     @contextmanager
     def trial(self) -> Iterator[None]:
         """Undo all changes at the end of the block. Trials can be nested."""

@@ -1,5 +1,6 @@
 """Predicates over two whole entities. In their formulas, ?p is the later one."""
 
+from bisect import bisect_right
 from collections import Counter
 from typing import TypeVar
 
@@ -12,6 +13,7 @@ T = TypeVar("T")
 
 _sizes = steps(1, 2, 3, 5, 10, 30)
 _sentences = steps(0, 1, 2, 4, 10, 30)
+_VERDICTS, _VERDICT_BOUNDS = ("Absurd", "Unlikely", "Possible", "Close"), (0.03, 0.1, 0.25)
 _few = steps(0, 1, 2, 4)
 
 
@@ -181,3 +183,15 @@ def tie_rivals(q: Question, c: Option) -> str:
     if len(sizes) == 1:
         return "Only"
     return "Largest" if profiles[c.entity].size == max(sizes) else "Smaller"
+
+
+@predicate("pair", "join")
+def first_verdict(q: Question, c: Option) -> str:
+    """To the pass, this link of the first mention was Absurd, Unlikely, Possible, Close, Unseen."""
+    discourse = q.discourse
+    found = [
+        p
+        for n, p in q.once(_own).declined.items()
+        if discourse.entity_of(discourse.mentions[n]) is c.entity
+    ]
+    return _VERDICTS[bisect_right(_VERDICT_BOUNDS, sum(found))] if found else "Unseen"
