@@ -7,7 +7,7 @@ from functools import partial
 from mlncoref.document import NOMINAL_KINDS, Document, Kind
 from mlncoref.german.agreement import ANY
 from mlncoref.german.pronouns import ABSTRACT
-from mlncoref.incremental import beam, candidates, nouns, proposals, speakers
+from mlncoref.incremental import beam, candidates, groups, nouns, proposals, speakers
 from mlncoref.incremental.discourse import Discourse
 from mlncoref.incremental.entities import Entity
 from mlncoref.incremental.links import Answer, Link, unlinked
@@ -84,7 +84,9 @@ class Engine:
         discourse = self.discourse
         sentence, first = discourse.sentences[number], len(discourse.mentions)
         paragraph = discourse.paragraph_at(sentence.start)
-        drafts = find_markables(tree := Tree(discourse.tokens, sentence))
+        drafts = find_markables(
+            tree := Tree(discourse.tokens, sentence), discourse.knows("adverb_form")
+        )
         if self.settings.mentions:
             drafts = self.settings.mentions(drafts, tree)
         for count, draft in enumerate(drafts, first):
@@ -142,8 +144,8 @@ class Engine:
                 (phrase.number, other.number, p) for other, p, _ in link.answers[:_SHOWN] if other
             )
         self.settle(phrase, link if link and link.chosen.antecedent else None)
-        if phrase.function == "Pred":
-            nouns.describe_subject(phrase, self.discourse)
+        nouns.describe_subject(phrase, self.discourse)
+        groups.find_members(phrase, self)
 
     def _search(self, pronoun: Markable, begun: set[int]) -> Search:
         later = candidates.anticipated(pronoun, self.discourse.in_sentence(pronoun.sentence))
@@ -173,6 +175,7 @@ class Engine:
             self._hold(self.discourse.revise(pronoun, **polite))
         else:
             self.settle(pronoun, link)
+            groups.find_members(pronoun, self)
 
     def _hold(self, pronoun: Markable) -> None:
         if "speaker" not in self.settings.skip:
@@ -225,7 +228,7 @@ class Engine:
                 entity.certainty = 1.0 if is_nominal else entity.certainty * link.chosen.probability
         speakers.note(mention, entity, discourse)
         is_abstract = mention.tag == "PIS" and mention.lemma in ABSTRACT
-        if not (is_voice or is_abstract or (mention.kind == "es" and not antecedent)):
+        if not (is_voice or is_abstract or (mention.kind in ("es", "adverb") and not antecedent)):
             discourse.touch(entity, mention)
             if (turn := discourse.turn_of(mention)) and mention.function != "Address":
                 turn.named.add(entity.number)

@@ -38,7 +38,8 @@ def join(engine: Engine) -> None:
     index, joins = _Index(discourse), {}
     for entity in sorted(members, key=lambda entity: entity.number):
         mentions, first = members.pop(entity), discourse.mentions[entity.number]
-        if len(mentions) == 1 and not first.names and first.category != "person":
+        is_slight = len(mentions) == 1 and not first.names and first.category != "person"
+        if is_slight or entity.describes:
             continue
         own = discourse.profiles[entity] = Profile()
         own.add(turns := [(mention, discourse.turn_of(mention)) for mention in mentions])

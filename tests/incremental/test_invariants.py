@@ -8,8 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mlncoref.document import Document, Token
+from mlncoref.formulas import PREDICATES
 from mlncoref.incremental import outcome
-from mlncoref.incremental.engine import Engine
+from mlncoref.incremental.engine import Engine, Settings
 
 LEXICON = """
 der/ART die/ART das/ART ein/ART Mann/NN/m/s Frau/NN/f/s Haus/NN/n/s Kinder/NN/n/p Mädchen/NN/n/s
@@ -21,6 +22,7 @@ weil/KOUS mit/APPR ,/$, :/$. „/$( “/$(
 WORDS = [entry.split("/") for entry in LEXICON.split()]
 LABELS = ["sb", "oa", "da", "nk", "ag", "pnc", "cj", "cd", "app", "rc", "mo", "pd", "oc", "cp"]
 ROWS = st.tuples(st.sampled_from(WORDS), st.sampled_from(LABELS), st.integers(0, 13))
+EVERYTHING = Settings(predicates=frozenset(PREDICATES), beam=True)
 THIRD_PERSON = ("personal", "possessive", "relative", "demonstrative", "es")
 
 
@@ -50,7 +52,7 @@ def at_random(seed):
 
 @given(documents(), st.integers(0, 99))
 def test_chains_are_exclusive(document, seed):
-    result = outcome.resolve(document, at_random(seed))
+    result = outcome.resolve(document, at_random(seed), EVERYTHING)
     spans = [(m.start, m.end) for chain in result.chains for m in chain.mentions]
     assert len(spans) == len(set(spans))
     assert all(m.start <= m.head < m.end for chain in result.chains for m in chain.mentions)
@@ -58,7 +60,7 @@ def test_chains_are_exclusive(document, seed):
 
 @given(documents(), st.integers(0, 99))
 def test_chains_are_the_transitive_closure_of_the_links(document, seed):
-    result = outcome.resolve(document, at_random(seed))
+    result = outcome.resolve(document, at_random(seed), EVERYTHING)
     chain_of = {m: n for n, chain in enumerate(result.chains) for m in chain.mentions}
     links = [decision for decision in result.decisions if decision.antecedent]
     assert all(chain_of[link.mention] == chain_of[link.antecedent] for link in links)
@@ -101,7 +103,7 @@ def test_the_shipped_model_gives_distributions_on_any_tree(fast, document):
 @given(documents(), documents(), documents(), st.integers(0, 99))
 def test_a_trial_leaves_no_trace(fast, first, tried, second, seed):
     def links(with_trial):
-        engine = Engine(fast.scorer())
+        engine = Engine(fast.scorer(), EVERYTHING)
         engine.feed(first)
         if with_trial:
             with engine.discourse.trial():

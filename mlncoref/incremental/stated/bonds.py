@@ -66,7 +66,8 @@ class Bonds:
         if token < 0 or tokens[token].start != place.start:
             return []
         number = bisect_right(document.sentences, token, key=attrgetter("start")) - 1
-        near = find_markables(Tree(tokens, document.sentences[number]))
+        tree = Tree(tokens, document.sentences[number])
+        near = find_markables(tree, self._discourse.knows("adverb_form"))
         found = [m for m in near if m.start == token and place.end in (-1, tokens[m.end - 1].end)]
         roles.update({(m.start, m.end): self._cast.role(m, near, tokens) for m in found})
         return found
