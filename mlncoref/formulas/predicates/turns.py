@@ -290,7 +290,7 @@ def _framed(q: Question) -> Turn | None:
 
 @predicate("pair", "pronoun", "noun")
 def frame_fit(q: Question, c: Option) -> str | None:
-    """In speech: the entity takes part in this turn (Own) or did in the Last, and as what."""
+    """For the subject of "sagte sie": the entity is a Thing, Called, SpokenOf, or took part."""
     turn = q.once(_framed)
     if turn is None or turn.label:
         return None
