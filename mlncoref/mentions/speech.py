@@ -68,7 +68,7 @@ class Turn:
 def quoted_turns(tokens: Sequence[Token], paragraph: range, *, dashes: bool) -> Iterator[Turn]:
     """The outermost quotations of a paragraph that are speech and not just a quoted term."""
     found = False
-    for start, end in _quotations(tokens, paragraph):
+    for start, end in quotations(tokens, paragraph):
         inside = tokens[start + 1 : end]
         after = tokens[end : min(end + 2, paragraph.stop)]
         verb = after[-1] if after and after[0].text == "," else after[0] if after else None
@@ -108,7 +108,8 @@ def _end_of_dashed(tokens: Sequence[Token], paragraph: range) -> int:
     return paragraph.stop
 
 
-def _quotations(tokens: Sequence[Token], paragraph: range) -> Iterator[tuple[int, int]]:
+def quotations(tokens: Sequence[Token], paragraph: range) -> Iterator[tuple[int, int]]:
+    """Each outermost stretch in quotation marks, with the marks."""
     opened, closing = -1, _closing_guillemet(tokens, paragraph)
     for i in paragraph:
         mark = tokens[i].text
