@@ -40,6 +40,7 @@ if TYPE_CHECKING:
     from mlncoref.api.stream import Stream
     from mlncoref.api.text import resolved_text
     from mlncoref.api.train import Training, train
+    from mlncoref.api.weights import Weights, load_weights
 
 __all__ = [
     "Candidate",
@@ -64,15 +65,19 @@ __all__ = [
     "Stream",
     "Training",
     "UsageError",
+    "Weights",
     "__version__",
     "evaluate",
     "load",
     "load_pipeline",
+    "load_weights",
     "resolved_text",
     "train",
 ]
 
 _LAZY = {
+    "Weights": "weights",
+    "load_weights": "weights",
     "Corpus": "corpus",
     "Training": "train",
     "train": "train",

@@ -10,7 +10,7 @@ from mlncoref.api.resolver import Resolver
 from mlncoref.api.train import blank_model
 from mlncoref.document import Kind
 from mlncoref.errors import UsageError
-from mlncoref.eval.experiments import findings, runs
+from mlncoref.eval.experiments import ablation, findings, runs
 from mlncoref.eval.matching import alignment, words
 from mlncoref.eval.report import evaluation, signature
 from mlncoref.eval.report.results import Evaluation
@@ -35,7 +35,9 @@ def evaluate(
     baselines: Iterable[str] | None = None,
     against: PathLike | None = None,
     ablate: str | Iterable[str] = (),
+    where: str | Iterable[str] = (),
     mention_pair: bool = False,
+    mentions: str = "predicted",
     errors: int = 0,
     lemmas: Iterable[str] = (),
     annotation: str | None = None,
@@ -55,6 +57,8 @@ def evaluate(
     baselines: of "recent", "rules" and "timbl". By default, all that are installed.
     against: a second model, for a paired test.
     ablate: templates to leave out, one at a time, or "all".
+    where: classes of pronoun to measure the ablation on, such as "lemma=er,sie".
+    mentions: "predicted", or "gold" to resolve the corpus's own.
     mention_pair: also run an engine without entities.
     errors, lemmas: list so many errors of each cause, for these pronouns.
     match, singletons: how mentions are compared, and whether entities of one mention count.
@@ -106,17 +110,23 @@ def evaluate(
         None if against is None else around(load_model(against)),
         chosen_templates(resolver.model.network.formulas, ablated),
         mention_pair,
+        choose("choice of mentions", mentions, ("predicted", "gold")),
     )
+    classes = [ablation.Condition.parse(x, resolver.model.network.formulas) for x in names(where)]
+    if classes and not ablated:
+        raise UsageError("--where says where an ablation is measured. Add --ablate.")
     figures: dict[str, Any] = {
         "corpus": corpus.entry.name,
         "split": experiment.split,
         "methods": experiment.methods(),
     }
     scoring = alignment.Settings(match, singletons, resolver.settings().skip)
-    found = runs.run(experiment.folds, experiment.model, experiment.rivals(), scoring)
+    found = runs.run(
+        experiment.folds, experiment.model, experiment.rivals(), scoring, mentions == "gold"
+    )
     fields = signature.fields(found.documents, scoring, **experiment.signature())
     figures |= findings.figures(found) | experiment.gain_ratios()
-    figures |= findings.published(corpus.entry.name)
+    figures |= experiment.ablation(found, classes) | findings.published(corpus.entry.name)
     figures["errors"] = findings.errors(found.cases, errors, listed)
     figures |= {"signature": signature.line(fields), "settings": fields}
     return Evaluation(figures, evaluation.tables(figures))

@@ -13,14 +13,16 @@ from mlncoref.api.train import unseen
 from mlncoref.document import Document
 from mlncoref.errors import MlncorefWarning, ModelError, PipelineError, UsageError
 from mlncoref.eval.baselines import features, rules, timbl
-from mlncoref.eval.experiments import runs
-from mlncoref.eval.experiments.findings import BASELINES, OTHER, WITHOUT
-from mlncoref.eval.experiments.runs import MODEL, PAIRWISE, Fold, Rival, System
+from mlncoref.eval.experiments import ablation, runs
+from mlncoref.eval.experiments.findings import BASELINES
+from mlncoref.eval.experiments.runs import MODEL, OTHER, PAIRWISE, WITHOUT, Fold, Rival, System
+from mlncoref.formulas.instances import needs
 from mlncoref.incremental.question import Scorer
 from mlncoref.mln.instance import Instance
 from mlncoref.mln.language.formula import FormulaSet
+from mlncoref.mln.network import Network
 from mlncoref.models.store import Model
-from mlncoref.training import trainer
+from mlncoref.training import statistics, trainer
 from mlncoref.training.collect import collect
 
 _FOLDS = 5  # where a corpus has nothing else to train on
@@ -40,6 +42,8 @@ class Experiment:
     other: Resolver | None
     ablated: Sequence[str]
     mention_pair: bool
+    mentions: str
+    _networks: dict[int, dict[str, Network]] = field(default_factory=dict)  # by fold and template
     _instances: dict[int, list[Instance]] = field(default_factory=dict)
 
     @property
@@ -81,6 +85,8 @@ class Experiment:
             formulas = self.recipe.formulas.select(lambda template: template.name != without)
             recipe = replace(self.recipe, formulas=formulas, thorough=False, pairwise=pairwise)
             network = trainer.train(train, recipe).network
+            if not pairwise:
+                self._networks.setdefault(id(train), {})[without] = network
             resolver = self.around(replace(resolver.model, network=network))
         scorer, settings = resolver.system()
         return System(scorer, replace(settings, pairwise=pairwise))
@@ -116,6 +122,23 @@ class Experiment:
             "gain_ratios": features.gain_ratios(self._examples(documents)),
             "gain_ratios_of": f"the {'train' if is_apart else self.split} split",
         }
+
+    def ablation(self, found: runs.Findings, where: Sequence[ablation.Condition]) -> dict[str, Any]:
+        """What each ablated template adds on the test documents, and in a study its test."""
+        if not (recipe := self.recipe) or not self.ablated:
+            return {}
+        formulas = recipe.formulas.select(
+            lambda template: not (needs(template, "corpus") or needs(template, "knowledge"))
+        )
+        networks = (self._networks[id(fold.train)] for fold in self.folds for _ in fold.test)
+        ask = partial(trainer.asked, formulas=formulas, sources=recipe.sources)
+        figures: dict[str, Any] = {"ablation": ablation.figures(found, networks, ask, where)}
+        if recipe.learner.even:
+            documents = found.documents if len(self.folds) > 1 else self.folds[0].train
+            instances = trainer.joined([collect(d, formulas, recipe.sources) for d in documents])
+            tests = statistics.ratio_tests(formulas, instances, recipe.learner, self.ablated)
+            figures["likelihood_ratio"] = {name: test._asdict() for name, test in tests.items()}
+        return figures
 
     def methods(self) -> dict[str, str]:
         """For each system, in words, what it was made from."""
@@ -158,7 +181,7 @@ class Experiment:
         found: dict[str, object] = {
             "data": f"{corpus.entry.name}-{self.split}",
             "unannotated": "+".join(sorted(corpus.unannotated)),
-            "mentions": "predicted",
+            "mentions": self.mentions,
             "parser": resolver.parser.label if is_spacy else f"corpus-{corpus.columns}",
         }
         if self.recipe:

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from mlncoref import progress
 from mlncoref.api.corpus import Corpus, PathLike, as_corpus, choose, names
 from mlncoref.api.resolver import Resolver
+from mlncoref.api.weights import Weights
 from mlncoref.document import Document
 from mlncoref.errors import MlncorefWarning, ModelError, UsageError
 from mlncoref.eval.metrics import pronouns
@@ -21,8 +22,10 @@ from mlncoref.mln.language.formula import FormulaSet
 from mlncoref.mln.network import Network
 from mlncoref.models.store import Model, load_model, save_model
 from mlncoref.parsing.annotation import parsed
+from mlncoref.render.spreadsheets import Rows
 from mlncoref.render.tabulation import Table
-from mlncoref.training import trainer
+from mlncoref.training import rows, statistics, trainer
+from mlncoref.weights.report import Source
 
 _FEW = 1000  # instances
 
@@ -53,6 +56,7 @@ class Training:
 
     resolver: Resolver
     _parts: Sequence[_Part]
+    _recipe: trainer.Recipe
     _trained: trainer.Trained
 
     def __repr__(self) -> str:
@@ -63,10 +67,32 @@ class Training:
         instances = sum(map(len, self._trained.instances))
         return f"{self._trained.network.size:,} weights from {instances:,} instances"
 
+    def _repr_html_(self) -> str:
+        columns = ["name", "split", "documents", "tokens", "instances", "weight"]
+        model = self.resolver.model
+        used = [[str(each.get(name, "")) for name in columns] for each in model.corpora]
+        return Table(self.summary, columns, used, Source(model, "").settings, 2)._repr_html_()
+
     def save(self, folder: PathLike) -> None:
         """Write the model, which takes the folder's name. An earlier model there is replaced."""
         folder = Path(folder)
         save_model(replace(self.resolver.model, name=folder.resolve().name), folder)
+
+    def weights(self, *formulas: str, min_support: int = 0) -> Weights:
+        """The tables of these templates, or of all."""
+        model = self.resolver.model
+        return Weights((Source(model, model.name),), formulas, min_support)
+
+    def instances(self) -> Rows:
+        """A row for each mention and candidate, with evidence, gold answer and probability."""
+        trained, sources, number = self._trained, self._recipe.sources, 0
+        formulas = trained.learned.formulas
+        found: list[Sequence[object]] = []
+        for document in progress.track([d for p in self._parts for d in p.documents], "Listing"):
+            asked = trainer.asked(document, formulas, sources, trained.guide)
+            found += rows.rows(formulas, trained.network, document, asked, number)
+            number += len(asked)
+        return Rows(rows.header(formulas), found)
 
     def export(self, folder: PathLike) -> None:
         """Write .mln and .db files for use in pracmln alone."""
@@ -154,12 +180,17 @@ def train(
         recipe,
         [part.corpus.weight for part in parts for _ in part.documents],
     )
+    network, kept = trained.network, None
+    if study:
+        found = statistics.estimates(trained.learned, trained.instances, recipe.learner.prior_stdev)
+        network, kept = statistics.with_errors(network, found), found.to_bytes()
     counts = map(len, trained.instances)
     records = [part.record(sum(next(counts) for _ in part.documents)) for part in parts]
     inherited = [{**each, "inherited": True} for each in blank.corpora]
     model = replace(
         blank,
-        network=trained.network,
+        network=network,
+        statistics=kept,
         corpora=(*inherited, *records),
         parser=reader.parser.label if annotation == "spacy" else "",
         annotation=annotation,
@@ -176,7 +207,7 @@ def train(
         },
     )
     _warn_of_little(trained, [each for each in sets if each not in SETS], bool(earlier or study))
-    return Training(around(model), parts, trained)
+    return Training(around(model), parts, recipe, trained)
 
 
 def blank_model(name: str, sets: Sequence[str], earlier: Model | None) -> Model:
@@ -192,7 +223,7 @@ def blank_model(name: str, sets: Sequence[str], earlier: Model | None) -> Model:
         "from": f"{earlier.name}-{earlier.digest}",
     }
     network = Network(FormulaSet(tuple(templates.values())), {})
-    return replace(earlier, name=name, network=network, settings=settings)
+    return replace(earlier, name=name, network=network, settings=settings, statistics=None)
 
 
 def unseen(model: Model, documents: Sequence[Document], corpus: Corpus) -> list[Document]:

@@ -66,6 +66,20 @@ _SETTINGS = [each.name for each in fields(Settings) if each.name not in ("cast",
     multiple=True,
     help="Train again without this template, or without each in turn. May repeat.",
 )
+@click.option(
+    "--where",
+    metavar="CLASS",
+    multiple=True,
+    help="Also measure the ablation on a class of pronoun: lemma=er,sie, kind=relative, or a "
+    "predicate of the pronoun with its values. May repeat.",
+)
+@click.option(
+    "--mentions",
+    type=click.Choice(["predicted", "gold"]),
+    default="predicted",
+    show_default=True,
+    help="Resolve the mentions that mlncoref finds, or the corpus's own.",
+)
 @click.option("--mention-pair", is_flag=True, help="Compare the engine with a mention-pair model.")
 @click.option(
     "--errors",

@@ -9,7 +9,11 @@ import click
 
 import mlncoref
 from mlncoref.cli.learning import learning_options
+from mlncoref.cli.options import dialect_option
+from mlncoref.cli.reporting import refuse_overwriting
+from mlncoref.dialects import Dialect
 from mlncoref.errors import UsageError
+from mlncoref.render.endings import SHEETS, style_of
 
 if TYPE_CHECKING:
     from mlncoref.api.corpus import Corpus
@@ -89,6 +93,13 @@ if TYPE_CHECKING:
     metavar="FOLDER",
     help="Also write .mln and .db files for use in pracmln alone.",
 )
+@click.option(
+    "--instances",
+    type=click.Path(dir_okay=False, readable=False, path_type=Path),
+    metavar="FILE",
+    help="Also write a row for each mention and candidate: .csv, .tsv or .xlsx.",
+)
+@dialect_option
 @click.option("--no-scores", is_flag=True, help="Do not score the dev splits afterwards.")
 @click.option(
     "-o",
@@ -97,7 +108,14 @@ if TYPE_CHECKING:
     metavar="MODEL_DIR",
     help="Default: models/NAME. An earlier model there is replaced.",
 )
-def command(export: Path | None, no_scores: bool, output: Path | None, **given: Any) -> None:
+def command(
+    export: Path | None,
+    instances: Path | None,
+    dialect: Dialect | None,
+    no_scores: bool,
+    output: Path | None,
+    **given: Any,
+) -> None:
     """Learn a model's weights from one or more corpora.
 
     \b
@@ -113,10 +131,17 @@ def command(export: Path | None, no_scores: bool, output: Path | None, **given: 
     )
     folder = output or Path("models", "+".join(corpus.entry.name for corpus in chosen))
     check_target(folder)
+    style_of(instances, None, SHEETS)
+    refuse_overwriting(
+        instances,
+        [place for each in chosen for place in (str(each.name), each.path and str(each.path))],
+    )
     training = mlncoref.train(chosen, **given)
     training.save(folder)
     if export:
         training.export(export)
+    if instances:
+        training.instances().save(instances, dialect)
     click.echo(f"Learned {training.summary}, and wrote {folder}.")
     for table in () if no_scores else training.dev_scores():
         click.echo(f"\n{table}")

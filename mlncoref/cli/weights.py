@@ -4,10 +4,11 @@ from pathlib import Path
 
 import click
 
+import mlncoref
 from mlncoref import progress
-from mlncoref.files import write_text
-
-SUFFIXES = {".csv": "csv", ".md": "markdown", ".tex": "latex", ".json": "json", ".html": "html"}
+from mlncoref.cli.reporting import output_options, write
+from mlncoref.dialects import Dialect
+from mlncoref.render.endings import PLOTS, REPORTS, style_of
 
 
 @click.command()
@@ -29,18 +30,16 @@ SUFFIXES = {".csv": "csv", ".md": "markdown", ".tex": "latex", ".json": "json", 
     help="Only weights that rest on N training instances or more.",
 )
 @click.option("--all", "whole", is_flag=True, help="Cut no table short, and summarise none.")
+@click.option("--cross", is_flag=True, help="Cross-tables, for templates with two slots or more.")
 @click.option(
-    "--format",
-    "style",
-    type=click.Choice(["table", *SUFFIXES.values()]),
-    help="Default: what the suffix of -o says, or else table.",
+    "--contrast",
+    "contrasts",
+    metavar="SUM",
+    multiple=True,
+    help='Of a study: a sum of rows with its interval, as in "ne_type[PPER, PER] - '
+    'ne_type[PPER, LOC]". May repeat.',
 )
-@click.option(
-    "-o",
-    "--output",
-    type=click.Path(dir_okay=False, readable=False, allow_dash=True, path_type=Path),
-    help="Write to this file instead of stdout.",
-)
+@output_options(REPORTS | PLOTS)
 def command(
     model: str | None,
     patterns: tuple[str, ...],
@@ -48,46 +47,36 @@ def command(
     compare: str | None,
     min_support: int,
     whole: bool,
+    cross: bool,
+    contrasts: tuple[str, ...],
     style: str | None,
+    dialect: Dialect | None,
     output: Path | None,
 ) -> None:
     """Show the weights of MODEL, one table for each formula template.
 
     \b
     mlncoref weights de-fast --list
-    mlncoref weights models/tuebadz --formula ne_type
+    mlncoref weights models/tuebadz --formula ne_type -o names.pdf
     mlncoref weights models/tuebadz --compare models/droc -o weights.html
 
     MODEL is a folder that `mlncoref train` wrote, or a shipped model: de (the default) or de-fast.
     """
     from mlncoref.models import store
-    from mlncoref.weights import data, page, tables
-    from mlncoref.weights.report import Report, Source
-    from mlncoref.weights.sheets import sheets
 
-    style = style or SUFFIXES.get(output.suffix.lower() if output else "", "table")
+    style = style_of(output, style, REPORTS | PLOTS)
     if names_only and style != "table":
         raise click.UsageError(f"--list cannot be written as {style}. Leave it out.")
     places = [store.default_model() if model is None else model, *filter(None, [compare])]
     own = {(store.find_model(place) / name).resolve() for place in places for name in store.FILES}
     if output and output.resolve() in own:
         raise click.UsageError(f"{output} is part of the model. Choose another file for -o.")
-    sources = tuple(Source(store.load_model(place), place) for place in places)
-    networks = [source.model.network for source in sources]
-    chosen = sheets(*networks, patterns=patterns, min_support=min_support)
-    write = {
-        "table": tables.listing if names_only else tables.text,
-        "csv": data.as_csv,
-        "markdown": tables.markdown,
-        "latex": tables.latex,
-        "json": data.as_json,
-        "html": page.html,
-    }[style]
-    report = Report(sources, tuple(chosen), whole, named=bool(patterns))
-    if output is None or str(output) == "-":
-        click.echo(write(report), nl=False)
-    else:
-        write_text(output, write(report))
-        progress.say(f"Wrote the weights of {report.title} to {output}.")
+    found = mlncoref.load_weights(
+        model, patterns, compare=compare, min_support=min_support, whole=whole
+    )
+    found = (found.cross() if cross else found).contrast(*contrasts)
+    write(found.written("list" if names_only else style, dialect), output)
+    if output and str(output) != "-":
+        progress.say(f"Wrote the weights of {found.report.title} to {output}.")
     if model is None:
         progress.say(f"This is the shipped model {places[0]}. For your own, name its folder.")

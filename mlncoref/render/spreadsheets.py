@@ -2,23 +2,48 @@
 
 import csv
 import io
+import os
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from mlncoref.dialects import ENGLISH, Dialect
 from mlncoref.errors import OutputError, PipelineError
+from mlncoref.files import atomic_file
+from mlncoref.render.endings import SHEETS, style_of
 from mlncoref.render.view import one_line
 
 if TYPE_CHECKING:
     import pandas as pd
 
-Rows = Iterable[Sequence[object]]
+_Rows = Iterable[Sequence[object]]
 
 STYLES = ("csv", "tsv", "xlsx")
 _EXCEL_ROWS = 1_048_576
 _INTEGER = re.compile(r"-[0-9]+")
+
+
+@dataclass(frozen=True, repr=False)
+class Rows:
+    """More rows than one would print."""
+
+    header: Sequence[str]
+    rows: Sequence[Sequence[object]]
+
+    def __repr__(self) -> str:
+        return f"<{len(self.rows):,} rows of {', '.join(self.header)}>"
+
+    def to_frame(self) -> "pd.DataFrame":
+        return frame(self.header, self.rows)
+
+    def save(self, path: str | os.PathLike[str], dialect: Dialect | None = None) -> None:
+        """Write .csv, .tsv or .xlsx."""
+        content = written(self.header, self.rows, style_of(Path(path), None, SHEETS), dialect)
+        with atomic_file(Path(path)) as stream:
+            stream.write(content)
 
 
 def _inert(text: str) -> str:
@@ -31,7 +56,9 @@ def _inert(text: str) -> str:
     )
 
 
-def written(header: Sequence[str], rows: Rows, style: str, dialect: Dialect | None = None) -> bytes:
+def written(
+    header: Sequence[str], rows: _Rows, style: str, dialect: Dialect | None = None
+) -> bytes:
     """By default with commas and decimal points, as R and pandas read them."""
     if style == "xlsx":
         return _workbook([header, *rows])
@@ -70,7 +97,7 @@ def _workbook(rows: Sequence[Sequence[object]]) -> bytes:
     return out.getvalue()
 
 
-def frame(header: Sequence[str], rows: Rows) -> "pd.DataFrame":
+def frame(header: Sequence[str], rows: _Rows) -> "pd.DataFrame":
     try:
         import pandas as pd
     except ImportError:

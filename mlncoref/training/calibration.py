@@ -7,14 +7,14 @@ import numpy as np
 from mlncoref.formulas.instances import families_of
 from mlncoref.formulas.registry import ALL_FAMILIES
 from mlncoref.mln.instance import Instance
-from mlncoref.mln.network import Network
+from mlncoref.mln.network import Inference, Network
 from mlncoref.training.priors import family_of
 
 ENOUGH = 200  # held-out instances of a family, below which it stays as it is
 _FACTORS = np.linspace(0.5, 1.5, 51)
 
 
-def factors(network: Network, held_out: Sequence[Instance]) -> dict[str, float]:
+def factors(network: Inference, held_out: Sequence[Instance]) -> dict[str, float]:
     """For each family, the factor on its weights that makes held-out answers likeliest."""
     found = {}
     for family in ALL_FAMILIES:

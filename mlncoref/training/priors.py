@@ -41,9 +41,17 @@ class Learner:
     even: bool = False  # every template has the same prior
 
     def learn(
-        self, formulas: FormulaSet, instances: Sequence[Instance], *, errors: bool = False
+        self,
+        formulas: FormulaSet,
+        instances: Sequence[Instance],
+        *,
+        errors: bool = False,
+        near: Network | None = None,
     ) -> Network:
-        """Learn the symbolic weights, and then an encoder's evidence on top of them."""
+        """Learn the symbolic weights, and then an encoder's evidence on top of them.
+
+        The search for them begins `near` a network that is much the same, if one is given.
+        """
         known: dict[str, Table] = {}
         if self.start:
             known = {t.name: self.start.tables[t.name] for t in self.inherited(formulas)}
@@ -54,10 +62,15 @@ class Learner:
         if not known:
             stdevs = {template.name: self.stdev(template) for template in formulas.templates}
             return learn(
-                formulas, instances, engine=self.engine, stdevs=stdevs, standard_errors=errors
+                formulas,
+                instances,
+                engine=self.engine,
+                stdevs=stdevs,
+                standard_errors=errors,
+                start=near,
             )
         tables = dict(known)
-        for families in _groups(formulas):
+        for families in family_groups(formulas):
             own = formulas.select(lambda t, wanted=families: families_of(t.predicates) <= wanted)  # type: ignore[misc]
             examples = [each for each in instances if family_of(each) <= families]
             is_new = any(is_encoded(t) and t.name not in known for t in own.templates)
@@ -74,6 +87,7 @@ class Learner:
                 engine=self.engine,
                 stdevs=stdevs,
                 centre=centre,
+                start=near,
                 standard_errors=errors,
             )
             tables |= _summed(centre, learned) if self.start else learned.tables
@@ -101,7 +115,7 @@ class Learner:
         return self.prior_stdev if ranks else _WIDER * self.prior_stdev
 
 
-def _groups(formulas: FormulaSet) -> list[set[Family]]:
+def family_groups(formulas: FormulaSet) -> list[set[Family]]:
     """The families that can be learned apart, as no formula is about two of them."""
     if any(len(families_of(template.predicates)) > 1 for template in formulas.templates):
         return [set(ALL_FAMILIES)]

@@ -12,10 +12,11 @@ from mlncoref.formulas.files import load_formulas
 from mlncoref.formulas.instances import Sources, needs
 from mlncoref.formulas.predicates.knowledge import STATED
 from mlncoref.formulas.scorer import MlnScorer
+from mlncoref.incremental.question import Question
 from mlncoref.mln.instance import Instance
 from mlncoref.mln.language.formula import FormulaSet
 from mlncoref.mln.learning.estimate import learn
-from mlncoref.mln.network import Network, Weight
+from mlncoref.mln.network import Network, Weight, inference
 from mlncoref.training import calibration
 from mlncoref.training.collect import collect
 from mlncoref.training.priors import PRIOR_STDEV, STUDY_STDEV, Learner
@@ -38,6 +39,7 @@ class Recipe:
     temperature: float = 1.0
     pairwise: bool = False  # for a mention-pair model
     thorough: bool = True  # with calibration and standard errors
+    calibrates: bool = True
 
     @classmethod
     def of(
@@ -101,16 +103,39 @@ def train(
     for _ in range(recipe.passes - 1):
         guide = learner.learn(general, joined(sample.collect(general, guide)))
     instances = run.collect(general, guide)
-    network = learned = learner.learn(general, joined(instances), errors=recipe.thorough)
+    network = learned = learner.learn(
+        general, joined(instances), errors=recipe.thorough, near=guide
+    )
     factors = {}
     held_out = joined(instances[_HELD_OUT - 1 :: _HELD_OUT])
     rest = joined([part for n, part in enumerate(instances, 1) if n % _HELD_OUT])
-    if recipe.thorough and min(len(held_out), len(rest)) >= calibration.ENOUGH:
-        factors = calibration.factors(learner.learn(general, rest), held_out)
+    if (
+        recipe.thorough
+        and recipe.calibrates
+        and min(len(held_out), len(rest)) >= calibration.ENOUGH
+    ):
+        trial = inference(learner.learn(general, rest, near=network), learner.engine)
+        factors = calibration.factors(trial, held_out)
         network = calibration.calibrated(network, factors)
     network = _with_knowledge(run, formulas, network.scaled(1 / recipe.temperature))
     network = network.select(lambda template: not needs(template, "corpus"))
     return Trained(network, instances, factors, learned, guide)
+
+
+def asked(
+    document: Document, formulas: FormulaSet, sources: Sources, guide: Network | None = None
+) -> list[tuple[Question, Instance]]:
+    """A document's instances, each with the question that it stands for."""
+    questions: list[Question] = []
+    scorer = guide and MlnScorer(guide, {**sources, "corpus": document.coverage.people_only})
+    instances = collect(
+        document,
+        formulas,
+        sources,
+        guide=scorer,
+        note=lambda question, _: questions.append(question),
+    )
+    return list(zip(questions, instances, strict=True))
 
 
 def joined(parts: Sequence[Sequence[Instance]]) -> list[Instance]:
@@ -126,11 +151,7 @@ class Pass:
     recipe: Recipe
 
     def collect(self, formulas: FormulaSet, guide: Network | None) -> list[list[Instance]]:
-        sources, stock = self.recipe.sources, None
-        if guide and self.recipe.learner.engine == "pracmln":
-            from mlncoref.mln.pracmln.stock import StockNetwork
-
-            stock = StockNetwork(guide)
+        sources, stock = self.recipe.sources, guide and inference(guide, self.recipe.learner.engine)
         scorers = {
             only: MlnScorer(guide, {**sources, "corpus": only}, inference=stock) if guide else None
             for only in (False, True)

@@ -1,67 +1,61 @@
-"""Every weight, with all its digits, for programs: CSV and JSON."""
+"""Every weight, with all its digits, for programs: as rows and as JSON."""
 
-import csv
-import io
 import json
-import re
-import unicodedata
 from typing import Any
 
-from mlncoref.mln.network import Weight
-from mlncoref.render.view import one_line
 from mlncoref.weights.report import Report
-from mlncoref.weights.sheets import Row
+from mlncoref.weights.sheets import Cell, Row
 
 FORMAT_VERSION = 1
+_EFFECT = ("effect", "effect_error", "clustered_error", "independent_error", "low", "high", "p")
 
-_INTEGER = re.compile(r"-[0-9]+")
 
+def _figures(row: Row, report: Report) -> dict[str, object]:
+    """The columns of format 1 come first, in their order."""
 
-def _figures(row: Row) -> dict[str, float | None]:
-    def of(weight: Weight | None, prefix: str) -> dict[str, float | None]:
-        return {
-            f"{prefix}weight": weight and weight.value,
-            f"{prefix}error": weight and weight.error,
-            f"{prefix}support": weight and weight.support,
+    def first(cell: Cell | None, prefix: str) -> dict[str, object]:
+        weight = cell and cell.weight
+        values = (weight.value, weight.error, weight.support) if weight else (None,) * 3
+        return {prefix + x: y for x, y in zip(("weight", "error", "support"), values, strict=True)}
+
+    def later(cell: Cell | None, prefix: str) -> dict[str, object]:
+        found: dict[str, object] = {
+            "antecedent": cell and cell.weight.chosen,
+            "net": cell and cell.net,
         }
+        if report.is_study:
+            effect = cell.effect if cell and cell.shown else None
+            found |= zip(_EFFECT, effect or (None,) * len(_EFFECT), strict=False)
+        return {prefix + name: value for name, value in found.items()}
 
-    figures = of(row.weights[0], "")
-    if len(row.weights) > 1:
-        value, _, error = row.difference or (None, None, None)
-        figures |= of(row.weights[1], "other_")
-        figures |= {"difference": _rounded(value), "difference_error": _rounded(error)}
+    figures = first(row.cells[0], "")
+    if report.compares:
+        value, error, _ = row.difference or (None, None, None)
+        figures |= first(row.cells[1], "other_")
+        figures |= {"difference": value and round(value, 9)}
+        figures |= {"difference_error": error and round(error, 9)}
+    for cell, prefix in zip(row.cells, ("", "other_"), strict=False):
+        figures |= later(cell, prefix)
+    if report.is_study:
+        figures["reference"] = row.reference and ", ".join(row.reference)
     return figures
 
 
-def _rounded(number: float | None) -> float | None:
-    return None if number is None else round(number, 9)
-
-
-def _inert(text: str) -> str:
-    """An apostrophe before whatever a spreadsheet would compute, if it split at semicolons too."""
-    if _INTEGER.fullmatch(text):
-        return text
-    return ";".join(
-        "'" * unicodedata.normalize("NFKC", part).lstrip(' "').startswith(tuple("=+-@")) + part
-        for part in one_line(text).split(";")
-    )
-
-
-def as_csv(report: Report) -> str:
-    """A row for each weight, with a decimal point, as R and pandas read it by default."""
+def as_rows(report: Report) -> tuple[list[str], list[list[object]]]:
+    """A header, and a row for each weight."""
     width = max((len(sheet.columns) for sheet in report.sheets), default=0)
     slots = [f"{word}_{at}" for at in range(1, width + 1) for word in ("predicate", "value")]
     models = ["model", "other_model"][: len(report.sources)]
-    out = io.StringIO()
-    writer = csv.writer(out, lineterminator="\n")
-    writer.writerow([*models, "formula", *slots, *_figures(Row((), (None,) * len(models)))])
+    settings = " | ".join(source.settings for source in report.sources)
+    rows: list[list[object]] = []
     for sheet in report.sheets:
-        names = [*(source.place for source in report.sources), sheet.template.name]
+        names = [*(source.place for source in report.sources), sheet.name]
         for row in sheet.rows:
             words = [word for pair in zip(sheet.columns, row.values, strict=True) for word in pair]
-            words += [""] * (len(slots) - len(words))
-            writer.writerow([*map(_inert, names + words), *_figures(row).values()])
-    return out.getvalue()
+            padding = [None] * (len(slots) - len(words))
+            rows.append([*names, *words, *padding, *_figures(row, report).values(), settings])
+    figures = _figures(Row((), (None,) * len(models)), report)
+    return [*models, "formula", *slots, *figures, "settings"], rows
 
 
 def as_json(report: Report) -> str:
@@ -70,11 +64,13 @@ def as_json(report: Report) -> str:
         content[key] = {"source": place, "digest": model.digest, **model.record}
     content["formulas"] = [
         {
-            "name": sheet.template.name,
-            "description": sheet.template.doc,
-            "template": sheet.template.text,
+            "name": sheet.name,
+            "description": sheet.doc,
+            "template": sheet.text,
             "predicates": sheet.columns,
-            "weights": [{"values": row.values, **_figures(row)} for row in sheet.rows],
+            "net_of": sheet.nested,
+            "overlaps": sheet.crossing,
+            "weights": [{"values": row.values, **_figures(row, report)} for row in sheet.rows],
         }
         for sheet in report.sheets
     ]

@@ -12,8 +12,8 @@ MOST_ROWS = 300  # the table is folded away, so it can be longer than on a termi
 
 _BODY = """<nav aria-label="Templates"><ol>{links}</ol></nav>
 <main><header><h1>{title}</h1>{models}
-<p class="note">{legend} A whisker is a 95% interval, and bold type or a star marks one that leaves
-out 0. Point at a cell or a bar for its error and support.</p>{scale}</header>
+<p class="note">{legend} In a heat map, bold type takes the star's place. Point at a cell for its
+error and counts.</p>{scale}</header>
 {sections}</main>"""
 
 
@@ -21,7 +21,7 @@ def html(report: Report) -> str:
     title = f"Weights of {report.title}"
     body = _BODY.format(
         links="".join(
-            f'<li><a href="#t{at}">{words(sheet.template.name)}</a></li>'
+            f'<li><a href="#t{at}">{words(sheet.name)}</a></li>'
             for at, sheet in enumerate(report.sheets)
         ),
         title=words(title),
@@ -38,12 +38,11 @@ def html(report: Report) -> str:
 
 
 def _section(sheet: Sheet, report: Report) -> str:
-    template = sheet.template
     limit = report.limit(sheet) if sheet.is_block else max(report.limit(sheet), MOST_ROWS)
     return (
-        f"<h2>{words(template.name)}</h2><p>{words(template.doc)}</p>"
-        f"<p><code>{words(template.text)}</code></p>\n"
-        f'<div class="charts">{chart(sheet)}</div>\n'
+        f"<h2>{words(sheet.name)}</h2><p>{words(sheet.doc)}</p>"
+        f"<p><code>{words(sheet.text)}</code></p>\n"
+        f'<div class="charts">{chart(sheet, report)}</div>\n'
         f'<p class="note">{words(summary(sheet, sheet.is_block))}</p>'
         + (_folded(sheet, limit) if sheet.rows else "")
     )

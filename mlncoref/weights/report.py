@@ -19,18 +19,39 @@ class Source(NamedTuple):
 
     @property
     def corpora(self) -> list[str]:
-        return [str(corpus.get("name", "?")) for corpus in self.model.corpora]
+        """Each with its split and size, where they are recorded."""
+        return list(
+            dict.fromkeys(
+                f"{each.get('name', '?')}"
+                + f" {each.get('split')} ({each.get('documents')} documents)"
+                * ("documents" in each)
+                for each in self.model.corpora
+            )
+        )
 
-    def described(self) -> str:
-        model = self.model
+    @property
+    def settings(self) -> str:
+        """All that the size of a weight depends on, beside the data."""
+        model, known = self.model, self.model.settings
+        factors = known.get("calibration")
+        listed = (f"{x} ×{y}" for x, y in factors.items()) if isinstance(factors, dict) else ()
         facts = [
-            f"{counted(model.network.size, 'weight')} in "
-            f"{counted(len(model.network.tables), 'template')}",
-            f"trained on {', '.join(self.corpora)}" if self.corpora else "",
+            "study" * bool(known.get("study")),
+            f"adapted from {known['from']}" if "from" in known else "",
             "gold annotation" if model.annotation == "gold" else model.parser,
+            f"prior s.d. {known['prior_stdev']}" if "prior_stdev" in known else "",
+            f"passes {known['passes']}" if "passes" in known else "",
+            "" if factors is None else f"calibration {', '.join(listed) or 'none'}",
+            f"temperature {known['temperature']}" if known.get("temperature", 1) != 1 else "",
             f"digest {model.digest}",
         ]
-        return one_line(f"{self.place} ({'; '.join(filter(None, facts))})")
+        return one_line("; ".join(filter(None, facts)))
+
+    def described(self) -> str:
+        network = self.model.network
+        size = f"{counted(network.size, 'weight')} in {counted(len(network.tables), 'template')}"
+        data = f"trained on {', '.join(self.corpora)}; " * bool(self.corpora)
+        return one_line(f"{self.place} ({size}; {data}{self.settings})")
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +62,11 @@ class Report:
     sheets: tuple[Sheet, ...]
     whole: bool = False  # nothing is cut short
     named: bool = False  # the user chose the sheets, so only blocks are cut short
+    crossed: bool = False
+
+    @property
+    def is_study(self) -> bool:
+        return any(sheet.is_study for sheet in self.sheets)
 
     @property
     def compares(self) -> bool:
@@ -58,9 +84,24 @@ class Report:
         ]
 
     def legend(self) -> str:
-        return (
+        meaning = (
             "A positive weight speaks for a candidate. The error is one standard error, and the "
-            "support counts the training instances in which the formula fired."
+            "support counts the training instances in which the formula fired"
+        )
+        caution = (
+            "The prior has shrunk weights and errors, most where support is low: to test a "
+            "hypothesis, train with --study."
+        )
+        if self.is_study:
+            meaning = (
+                "An effect is in log odds, with the other templates held fixed, and a positive "
+                "one speaks for a candidate. The support counts the instances in which the "
+                "formula fired"
+            )
+            caution = "The 95% intervals are clustered by document."
+        return (
+            f"{meaning}; under antecedent stand those in which it fired for the right answer. "
+            f"{caution} A star marks a 95% interval that leaves out 0."
             + " The error of a difference holds for models trained on different texts."
             * self.compares
         )

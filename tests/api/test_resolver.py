@@ -20,7 +20,7 @@ def test_the_public_surface():
         *("load", "load_pipeline", "resolved_text", "Resolver", "Stream", "__version__"),
         *("Result", "Chain", "Mention", "Decision", "Candidate", "Reason", "Rejection"),
         *("Entity", "Speech"),
-        *("Corpus", "train", "Training", "evaluate", "Evaluation"),
+        *("Corpus", "train", "Training", "evaluate", "Evaluation", "load_weights", "Weights"),
         *("MlncorefError", "InputError", "OutputError", "FormulaError", "ModelError"),
         *("PipelineError", "UsageError", "MlncorefWarning"),
     }

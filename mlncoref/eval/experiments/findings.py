@@ -17,7 +17,6 @@ from mlncoref.eval.report.published import PUBLISHED, SOURCE
 from mlncoref.eval.report.scores import Figures
 
 BASELINES = ("recent", "rules", "timbl")  # from the simplest
-OTHER, WITHOUT = "other model", "without "
 
 _KINDS = dict.fromkeys(["sie", "er"], "personal") | dict.fromkeys(["sein", "ihr"], "possessive")
 _MASCULINE, _FEMININE_OR_PLURAL = ("er", "sein"), ("sie", "ihr")

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from mlncoref.document import Document
 from mlncoref.eval.matching.alignment import Aligned, Settings, align
 from mlncoref.eval.matching.words import THIRD_PERSON
-from mlncoref.eval.metrics import calibration, pronouns, tally
+from mlncoref.eval.metrics import calibration, tally
 from mlncoref.eval.metrics.tally import MEASURES, Tally
 from mlncoref.eval.report import scores
 from mlncoref.eval.report.scores import Figures
@@ -29,7 +29,12 @@ class Counted(NamedTuple):
 
 
 def count(
-    gold: Document, result: Result, aligned: Aligned, counts: Tally, settings: Settings
+    gold: Document,
+    result: Result,
+    response: Document,
+    aligned: Aligned,
+    counts: Tally,
+    settings: Settings,
 ) -> Counted:
     narrow = replace(settings, skip=settings.skip.union(("relative", "reflexive")))
     annotated = None
@@ -41,7 +46,7 @@ def count(
     return Counted(
         gold,
         counts,
-        tally.count(align(gold, pronouns.response(gold, result), narrow)),
+        tally.count(align(gold, response, narrow)),
         annotated,
         {
             PRONOUNS: calibration.answers([gold], [result]),

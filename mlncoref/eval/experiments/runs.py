@@ -13,12 +13,15 @@ from mlncoref.errors import UsageError
 from mlncoref.eval.baselines import rules
 from mlncoref.eval.experiments import headline
 from mlncoref.eval.matching import alignment
+from mlncoref.eval.matching.given import GivenMentions
 from mlncoref.eval.metrics import causes, consistency, pronouns, tally
+from mlncoref.eval.metrics.decisions import Gold
 from mlncoref.eval.metrics.resampling import SEED
 from mlncoref.incremental import engine, outcome
 from mlncoref.incremental.question import Scorer
 
 MODEL, PAIRWISE, GOLD = "mln", "mention-pair", "gold"
+OTHER, WITHOUT = "other model", "without "
 
 _WITHIN_WORK = re.compile(r"__.*|_Act\d+$")  # DROC's "author__title", GerDraCor's "play_Act2"
 
@@ -49,6 +52,9 @@ class Findings:
     documents: list[Document] = field(default_factory=list)
     tallies: dict[str, list[tally.Tally]] = field(default_factory=lambda: defaultdict(list))
     cases: list[causes.Case] = field(default_factory=list)
+    judged: dict[str, list[dict[tuple[int, int], bool]]] = field(
+        default_factory=lambda: defaultdict(list)
+    )  # in an ablation: whether the decision on each span was right
     counted: list[headline.Counted] = field(default_factory=list)
     chains: dict[str, list[consistency.Consistency]] = field(
         default_factory=lambda: defaultdict(list)
@@ -99,6 +105,7 @@ def run(
     recipe: Recipe,
     rivals: Mapping[str, Rival],
     settings: alignment.Settings = pronouns.DEFAULTS,
+    gold_mentions: bool = False,
 ) -> Findings:
     """Resolve each test document with each system. None is shown its chains or speakers."""
     found = Findings()
@@ -109,14 +116,21 @@ def run(
         )
         found.documents.append(gold)
         checker = consistency.Checker(blind) if PAIRWISE in rivals else None
+        given = GivenMentions(gold) if gold_mentions else None
+        key = Gold(gold) if any(name.startswith(WITHOUT) for name in rivals) else None
         for name, system in systems.items():
-            result = outcome.resolve(blind, system.scorer, system.settings)
-            response = pronouns.response(gold, result)
+            result = outcome.resolve(blind, system.scorer, replace(system.settings, mentions=given))
+            if key:
+                judged = ((d.mention, key.is_right(d)) for d in result.decisions)
+                found.judged[name].append({(m.start, m.end): x for m, x in judged if x is not None})
+            response = pronouns.response(gold, result, given and set(given.spans))
             aligned = alignment.align(gold, response, settings)
             found.tallies[name].append(counts := tally.count(aligned))
             if name == MODEL:
                 found.cases += causes.cases(gold, result, aligned)
-                found.counted.append(headline.count(gold, result, aligned, counts, settings))
+                found.counted.append(
+                    headline.count(gold, result, response, aligned, counts, settings)
+                )
             if checker and name in (MODEL, PAIRWISE):
                 found.chains[name].append(checker.count(response.chains or ()))
         if checker:

@@ -1,6 +1,6 @@
 """A resolver's results against gold documents."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import replace
 
 from mlncoref.document import Document, Span, in_order
@@ -13,9 +13,12 @@ from mlncoref.results import Result
 DEFAULTS = Settings()
 
 
-def response(gold: Document, result: Result) -> Document:
+def response(
+    gold: Document, result: Result, only: Container[tuple[int, int]] | None = None
+) -> Document:
     """The gold document with the result's chains. Both sides get their heads by one method."""
-    chains = in_order([Span(m.start, m.end) for m in chain.mentions] for chain in result.chains)
+    spans = ([Span(m.start, m.end) for m in chain.mentions] for chain in result.chains)
+    chains = in_order([s for s in chain if only is None or s[:2] in only] for chain in spans)
     return replace(gold, chains=chains, source={})
 
 

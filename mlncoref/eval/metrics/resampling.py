@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from itertools import product
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
-from mlncoref.eval.metrics.tally import Measure, Tally
+from mlncoref.eval.metrics.chains import Score
+from mlncoref.eval.metrics.tally import Measure, Tally, Vector
 
 SAMPLES = 1000
 SEED = 12345
@@ -85,6 +86,12 @@ def compare(measure: Measure, first: Sequence[Tally], second: Sequence[Tally]) -
     p = np.mean(by_chance >= abs(value) - 1e-12)
     spread = _middle(_f1(measure, draws @ a) - _f1(measure, draws @ b))
     return Difference(value, spread, float(p))
+
+
+def compare_means(first: Sequence[Vector], second: Sequence[Vector]) -> Difference:
+    """The same for two means. Each document gives a total, and the number of what was summed."""
+    mean = Measure(lambda sums: cast(Vector, sums), lambda sums: Score(*[sums[0] / sums[1]] * 3))
+    return compare(mean, cast(Sequence[Tally], first), cast(Sequence[Tally], second))
 
 
 def contrast(first: Measure, second: Measure, tallies: Sequence[Tally]) -> Difference:

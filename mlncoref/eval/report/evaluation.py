@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
-from mlncoref.eval.experiments.findings import BASELINES, OTHER, WITHOUT
-from mlncoref.eval.experiments.runs import GOLD, MODEL, PAIRWISE
+from mlncoref.eval.experiments.findings import BASELINES
+from mlncoref.eval.experiments.runs import GOLD, MODEL, OTHER, PAIRWISE, WITHOUT
 from mlncoref.eval.matching.words import RELATIVE
 from mlncoref.eval.metrics import causes
 from mlncoref.eval.report import scores
@@ -42,7 +42,16 @@ def tables(found: Figures) -> list[Table]:
 
 
 def experiments(found: Figures) -> list[Table]:
-    makers = (comparisons, by_gender, candidates, gain_ratios, ablation, mention_pair)
+    makers = (
+        comparisons,
+        by_gender,
+        candidates,
+        gain_ratios,
+        ablation,
+        held_out,
+        ratio_tests,
+        mention_pair,
+    )
     return [make(found) for make in makers]
 
 
@@ -151,6 +160,39 @@ def ablation(found: Figures) -> Table:
     ]
     note = "The full model less one trained without the template: above zero, the template helps."
     return _difference_table(found, "Ablation", pairs, note)
+
+
+def held_out(found: Figures) -> Table:
+    rows = []
+    for each in found.get("ablation", ()):
+        right, fit = each["accuracy"], each["log_likelihood"]
+        gain = Figure(fit["value"], "+z.4f", fit["interval"]) if fit["count"] else NOTHING
+        rows.append(
+            [
+                *(each["template"], each["where"], str(fit["count"]), percent(right["full"])),
+                *(percent(right["value"], right["interval"], "+"), p_cell(right["p"])),
+                *(gain, p_cell(fit["p"])),
+            ]
+        )
+    note = (
+        "The full model less one trained without the template. Right: the decisions of a whole "
+        "run, that for no antecedent included. Log-likelihood: of the right answer, per instance, "
+        f"with all earlier answers right. {_PAIRED}"
+    )
+    columns = ["", "Where", "Instances", "Right %", "Gain", "p", "Log-likelihood gain", "p"]
+    return Table("Held-out ablation, by class", columns, rows, note, 2)
+
+
+def ratio_tests(found: Figures) -> Table:
+    rows = [
+        [name, Figure(x["statistic"], ".2f"), str(x["freedom"]), p_cell(x["p"])]
+        for name, x in found.get("likelihood_ratio", {}).items()
+    ]
+    note = (
+        "On the documents that were learned from. The test takes instances as independent, unlike "
+        "the held-out figures. With no degree of freedom, other templates say all that this says."
+    )
+    return Table("Likelihood-ratio tests", ["", "χ²", "df", "p"], rows, note)
 
 
 def by_gender(found: Figures) -> Table:
