@@ -1,26 +1,29 @@
-"""Measure the figures of docs/results.md, and write the page.
+"""Measure the figures of docs/results.md and docs/results/, and write those pages.
 
-    python scripts/results.py               everything
-    python scripts/results.py de de-fast    these parts, then the page
-    python scripts/results.py page          the page alone, from the figures in docs/results/
+    python scripts/results.py               what is missing, or is of an earlier shipped model
+    python scripts/results.py de-pcc talk   these parts anew; a name may be a beginning
+    python scripts/results.py page          the pages alone, from the stored figures
 
-The figures come from the installed `mlncoref` command. The reference folder holds `corpora/` and
-the outside scorer in `yardstick/`.
+The corpora are looked for under MLNCOREF_DATA. Each part is stored when it is done, so a run that
+was stopped goes on where it was.
 """
 
 import argparse
 import json
+import os
 import sys
-import tempfile
 import time
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
-from results_page import page, plot
-from results_runs import PARTS, RunError, Runner
+for _name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):  # as the command does
+    os.environ.setdefault(_name, "1")
 
-from mlncoref.files import write_text
+from results_page import pages, plot  # noqa: E402
+from results_runs import PARTS, digest  # noqa: E402
+
+import mlncoref  # noqa: E402
+from mlncoref.files import write_text  # noqa: E402
 
 ROOT = Path(__file__).resolve().parent.parent
 FORMAT_VERSION = 1
@@ -34,21 +37,21 @@ def _rounded(value: Any) -> Any:
     return round(value, 6) if isinstance(value, float) else value
 
 
-def measure(name: str, reference: Path, folder: Path) -> bool:
+def measure(name: str, folder: Path) -> bool:
     """Run one part. If it fails, its earlier figures stay."""
-    started = time.monotonic()
-    with tempfile.TemporaryDirectory() as scratch:
-        try:
-            figures = PARTS[name](Runner(reference, Path(scratch)))
-        except RunError as error:
-            print(f"{name}: FAILED, so its figures were not renewed.\n{error}", file=sys.stderr)
-            return False
-    figures = {"format_version": FORMAT_VERSION, **_rounded(figures)}
+    started = time.process_time()
+    try:
+        figures = _rounded(PARTS[name]())
+    except mlncoref.MlncorefError as error:
+        print(f"{name}: FAILED, so its figures were not renewed. {error}", file=sys.stderr)
+        return False
+    record = {"format_version": FORMAT_VERSION, "release": mlncoref.__version__}
+    figures = {**record, "model": digest(name), **figures}
     lines = (
         f"{json.dumps(key)}: {json.dumps(x, ensure_ascii=False)}" for key, x in figures.items()
     )
     write_text(folder / f"{name}.json", "{\n" + ",\n".join(lines) + "\n}\n")
-    print(f"{name}: {time.monotonic() - started:.0f} s", file=sys.stderr)
+    print(f"{name}: {time.process_time() - started:.0f} s of CPU", file=sys.stderr)
     return True
 
 
@@ -66,22 +69,21 @@ def main() -> int:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"page, {', '.join(PARTS)}")
-    parser.add_argument("--reference", type=Path, default=ROOT.parent / "shared", metavar="FOLDER")
     parser.add_argument("--docs", type=Path, default=ROOT / "docs", metavar="FOLDER")
-    parser.add_argument("--jobs", type=int, default=2, metavar="N")
     given = parser.parse_args()
-    if unknown := sorted(set(given.parts) - {"page", *PARTS}):
-        parser.error(f"there is no part {unknown[0]}. Choose from page, {', '.join(PARTS)}.")
-    names = [name for name in PARTS if name in given.parts or not given.parts]
-    reference, folder = given.reference.resolve(), given.docs / "results"
-    if names and not (reference / "corpora").is_dir():
-        parser.error(f"{reference} has no folder corpora. Name the right one with --reference.")
-    with ThreadPoolExecutor(max(given.jobs, 1)) as pool:
-        done = list(pool.map(lambda name: measure(name, reference, folder), names))
+    folder = given.docs / "results"
+    for wanted in set(given.parts) - {"page"}:
+        if not any(name.startswith(wanted) for name in PARTS):
+            parser.error(f"there is no part {wanted}. Choose from page, {', '.join(PARTS)}.")
+    names = [name for name in PARTS if name.startswith(tuple(given.parts))]
+    if not given.parts:
+        known = {name: figures.get("model", "") for name, figures in stored(folder).items()}
+        names = [name for name in PARTS if known.get(name) != digest(name)]
+    done = [measure(name, folder) for name in names]
     figures = stored(folder)
-    write_text(given.docs / "results.md", page(figures))
-    if picture := plot(figures):
-        write_text(folder / "reliability.svg", picture)
+    for name, text in pages(figures).items():
+        write_text(given.docs / name, text)
+    plot(figures, folder / "reliability.svg")
     return 0 if all(done) else 1
 
 

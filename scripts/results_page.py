@@ -1,61 +1,56 @@
-"""docs/results.md from the stored figures. Its fixed prose states no result."""
+"""The results pages, from the stored figures. Their fixed prose states no result."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
+from pathlib import Path
 
 import results_claims as claims
 import results_models as shipped
-from results_runs import MODELS, PARTS, TEMPLATES
+from results_runs import ADAPTED, CORPORA, MODELS, TEMPLATES
 
-from mlncoref.eval.metrics import calibration
-from mlncoref.eval.report import evaluation as report
+from mlncoref.eval.report import evaluation, scores
 from mlncoref.eval.report.scores import Figures
 from mlncoref.mln.network import Weight
 from mlncoref.render.tabulation import Table, as_markdown, markdown_text
 
 Stored = Mapping[str, Figures]
 
-CORPORA = {"pcc": "PCC", "parcorfull": "ParCorFull", "droc": "DROC"}
-DEVELOPMENT = "development figures"
-
-_OPENING = f"""\
+_OPENING = """\
 # Results
 
-`python scripts/results.py` measures the German figures and writes this page; with the name of a
-part, such as `de-fast` or `talk-pcc`, it measures that part alone. It needs the corpora and, for
-the shipped models, the outside scorer (see its `--help`). Do not edit the page by hand.
-[Evaluation](evaluation.md) defines the measures, and [Performance](performance.md) has time and
-memory.
+Each figure for a shipped model comes from this command, on the dev split of a
+[public corpus](corpora.md), with spaCy's parse and predicted mentions:
 
-**All German figures are {DEVELOPMENT}.** No shipped model was trained on these documents, but
-the engine, the formulas and the settings were chosen while looking at them, so expect lower scores
-on new text. Figures from different corpora are not comparable. Nothing here was measured on
-TüBa-D/Z or SemEval-2010, the corpora of Tuggener's talk."""
+```console
+$ mlncoref evaluate --corpus CORPUS --model MODEL --baseline none
+```
+
+**They are development figures.** No shipped model was trained on these documents, but the engine,
+the formulas and the settings were chosen while looking at them, so expect lower scores on new text.
+Figures from different corpora are not comparable. Nothing was measured on TüBa-D/Z or SemEval-2010.
+
+[Evaluation](evaluation.md#measures) defines the measures, and [Performance](performance.md) has time
+and memory. `python scripts/results.py` measures and writes this page and those beside it:
+
+| Page | Holds |
+|---|---|
+| [The shipped models in full](results/models.md) | Intervals, each pronoun, causes of errors, and the signatures to cite |
+| [The talk's experiments](results/talk.md) | Baselines, ablations and weights of the formula set `tuggener` |
+| [Knowledge](results/knowledge.md) | What triplets and preferences add, the knowledge-aware network, the lexicon |"""
 
 _MODELS = """\
-The models get tokens and sentence breaks, and nothing else. Unless a table says otherwise, the
-figures are for *er*, *sie*, *sein* and *ihr* in all their forms, and come from an outside scorer
-that shares no code with `mlncoref` and is not part of this repository. Its F1 follows ARCS: the
-nearest noun before the pronoun in its chain must be of the right entity."""
-
-_SCORERS = """\
-The CorZu row is its stored output on ParZu parses, without its GermaNet list. The Coreferee row is
-version 1.5 retrained on ParCorFull; its own model is probably better. Our models were developed
-with PCC in view, which favours them.
-
-PCC does not annotate relative pronouns. In *ein Bäcker, der seine Öfen heizt*, a resolver that
-links *seine* to *der* is right, but the outside scorer finds *der* in no gold chain and counts a
-failure. `mlncoref evaluate` knows what PCC annotates, and takes such pronouns out of the response
-first. The third column does that for the outside scorer. What remains comes from the parse that
-finds the heads, and from pronouns with no earlier noun in their gold chain. One pronoun is worth
-almost half a point."""
+Success, F1 (ARCS) and the first calibration error are for *er*, *sie*, *sein* and *ihr* in all their
+forms. CoNLL matches heads and counts no singletons. Only what a corpus annotates is judged: PCC has
+no relatives or reflexives, and the talks in ParCorFull are annotated unevenly. DROC has people
+only, which lowers F1 and CoNLL for links that may be right: read its success, and CoNLL on annotated
+mentions. The corpus `real` is model-labelled, in the scheme of the models' own training text."""
 
 _CALIBRATION = """\
 ![Share of right answers by probability given, for each model](results/reliability.svg)
 
 Each dot is a bin of decisions on pronouns in PCC and ParCorFull, "no antecedent" included. Its area
-follows their number. Below the diagonal, a model is too sure of itself. The expected calibration
-error in the first table is the mean distance from the diagonal."""
+follows their number. Below the diagonal, a model is too sure of itself. The calibration error in
+the tables is the mean distance from the diagonal."""
 
 _TALK = """\
 These runs use the talk's features alone (the formula set `tuggener`), learned anew from each
@@ -73,43 +68,74 @@ def _shown(tables: Iterable[Table]) -> Iterator[str]:
     return (as_markdown(table) for table in tables if table.rows)
 
 
-def _models(stored: Stored) -> dict[str, Figures]:
-    return {name: stored[name] for name in MODELS if name in stored}
+def _runs(stored: Stored) -> dict[tuple[str, str], Figures]:
+    return {(c, m): stored[f"{m}-{c}"] for c in CORPORA for m in MODELS if f"{m}-{c}" in stored}
 
 
-def _shipped_models(stored: Stored) -> Iterator[str]:
-    if not (models := _models(stored)):
-        return
-    yield from (f"## The shipped models ({DEVELOPMENT})", _MODELS)
-    tables = (shipped.target_table, shipped.genre_table, shipped.pronoun_table)
-    yield from _shown(table(models) for table in tables)
-    yield "### Other systems, and the two scorers"
-    yield from _shown([shipped.scorer_table(models, stored.get("peers", {}))])
-    yield from (_SCORERS, "### Calibration", _CALIBRATION, "### Remaining errors on PCC")
-    for name, model in models.items():
-        yield from _shown([replace(report.error_causes(model["pcc"]), title=name)])
-    runs = [model[corpus] for model in models.values() for corpus in ("pcc", "parcorfull")]
-    yield from ("### Commands and signatures", _console(run["command"] for run in runs))
-    yield "\n".join(f"- `{run['signature']}`" for run in runs)
+def _experiments(stored: Stored) -> dict[str, Figures]:
+    return {title: stored[f"talk-{n}"] for n, title in CORPORA.items() if f"talk-{n}" in stored}
 
 
-def _talk(stored: Stored) -> Iterator[str]:
-    corpora = {title: stored[f"talk-{n}"] for n, title in CORPORA.items() if f"talk-{n}" in stored}
-    if not corpora:
-        return
-    yield from (f"## The talk's experiments ({DEVELOPMENT})", _TALK, "### Verdicts")
-    yield from _shown([claims.claim_table(corpora)])
-    for title, found in corpora.items():
-        yield from (f"### {title}", _console([found["command"]]))
-        tables = [report.setting(found), *report.talk(found), *report.experiments(found)]
-        yield from _shown(tables)
+def _release(parts: Iterable[Figures]) -> str:
+    return f"Measured with mlncoref {' and '.join(sorted({x['release'] for x in parts}))}."
+
+
+def _summary(stored: Stored) -> Iterator[str]:
+    runs = _runs(stored)
+    yield from (_OPENING, "## The shipped models", _MODELS)
+    whole = {(CORPORA[corpus], model): x["headline"] for (corpus, model), x in runs.items()}
+    yield from _shown([shipped.headline_table("Corpus", whole)])
+    if missing := [f"`{m}` on {c}" for c in CORPORA for m in MODELS if (c, m) not in runs]:
+        yield f"Not measured: {', '.join(missing)}."
+    real = {model: x["genres"] for (corpus, model), x in runs.items() if corpus == "real"}
+    genres = {(g, m): real[m][g] for g in next(iter(real.values()), ()) for m in real}
+    yield from (
+        "## By genre",
+        "The genres of the corpus `real`. Each is small, so these are rough.",
+    )
+    yield from _shown([shipped.headline_table("Genre", genres)])
+    yield from ("## Calibration", _CALIBRATION)
+    if found := stored.get("adapting"):
+        yield "## Adapting"
+        yield (
+            f"`mlncoref train --from {ADAPTED}` on some of PCC's commentaries, measured on "
+            f"{found['tested']} others and on ParCorFull. A row is the mean of its draws."
+        )
+        yield from _shown([shipped.adapting_table(found["runs"])])
+    if experiments := _experiments(stored):
+        yield "## The talk's claims"
+        yield f"{_release(experiments.values())} [The tables behind them](results/talk.md)."
+        yield from _shown([claims.claim_table(experiments)])
+
+
+def _models(stored: Stored) -> Iterator[str]:
+    yield from ("# The shipped models in full", "[Results](../results.md) has the method.")
+    for (corpus, model), found in _runs(stored).items():
+        yield f"## {model} on {CORPORA[corpus]}"
+        headline = evaluation.headline({"all": found["headline"], **found["genres"]})
+        tables = [scores.pronoun_table(found["pronouns"]), evaluation.error_causes(found)]
+        yield from _shown([replace(headline, title="", note=scores.INTERVALS), *tables])
         yield f"Signature: `{found['signature']}`"
 
 
+def _talk(stored: Stored) -> Iterator[str]:
+    yield from ("# The talk's experiments", _TALK)
+    for title, found in _experiments(stored).items():
+        yield from (f"## {title}", _release([found]), _console([found["command"]]))
+        tables = [
+            evaluation.setting(found),
+            *evaluation.talk(found),
+            *evaluation.experiments(found),
+        ]
+        yield from _shown(tables)
+        yield f"Signature: `{found['signature']}`"
+    yield from _weights(stored)
+
+
 def _weights(stored: Stored) -> Iterator[str]:
-    if not (found := stored.get("weights")):
+    if not (found := stored.get("talk-weights")):
         return
-    yield from ("## Weights learned from ParCorFull", _console(found["command"]))
+    yield from ("## Weights learned from ParCorFull", _release([found]), _console(found["command"]))
     yield (
         f"Each weight has its standard error, and rests on some of {found['instances']:,} pronouns "
         "from translated talks. The published weights are quoted from Tuggener's talk, which "
@@ -137,29 +163,28 @@ def _knowledge(stored: Stored) -> Iterator[str]:
         x for name, x in sorted(stored.items()) if name.startswith("knowledge-") and "title" in x
     ]
     if parts:
-        yield "## Knowledge"
+        yield "# Knowledge"
         yield (
             "These figures come from the commands beside them, some of which train for minutes. "
-            "`scripts/results.py` only lays them out. [Knowledge](knowledge.md) has the method."
+            "`scripts/results.py` only lays them out. [Knowledge](../knowledge.md) has the method."
         )
     for part in sorted(parts, key=lambda part: part.get("order", 0)):
-        yield f"### {markdown_text(part['title'])}"
+        yield f"## {markdown_text(part['title'])}"
         if part.get("command"):
             yield _console(part["command"])
         yield from map(_prose, part.get("text", ()))
         yield from _shown(Table(**table) for table in part.get("tables", ()))
         for image in part.get("images", ()):
-            yield f"![{markdown_text(image['alt'])}](results/{image['path']})"
+            yield f"![{markdown_text(image['alt'])}]({image['path']})"
 
 
-def page(stored: Stored) -> str:
-    """A part without stored figures is left out, and named."""
-    missing = ", ".join(f"`{name}`" for name in PARTS if name not in stored)
-    opening = [_OPENING, f"Parts that are not measured yet: {missing}."] if missing else [_OPENING]
-    sections = (_shipped_models, _talk, _weights, _knowledge)
-    return "\n\n".join([*opening, *(part for each in sections for part in each(stored))]) + "\n"
+def pages(stored: Stored) -> dict[str, str]:
+    """By their place under docs/."""
+    makers = {"": _summary, "/models": _models, "/talk": _talk, "/knowledge": _knowledge}
+    return {f"results{name}.md": "\n\n".join(make(stored)) + "\n" for name, make in makers.items()}
 
 
-def plot(stored: Stored) -> str:
-    curves = {name: shipped.curve(model) for name, model in _models(stored).items()}
-    return calibration.plot(curves) if curves else ""
+def plot(stored: Stored, path: Path) -> None:
+    runs = _runs(stored).items()
+    chosen = {m: [x for key, x in runs if key in (("pcc", m), ("parcorfull", m))] for m in MODELS}
+    shipped.reliability({model: found for model, found in chosen.items() if found}, path)

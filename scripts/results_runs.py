@@ -1,32 +1,31 @@
-"""The commands behind each part of the results page. No text of a corpus is kept."""
+"""The runs behind each part of the results pages. No text of a corpus is kept."""
 
-import json
-import os
-import shlex
-import subprocess
-import sys
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+import random
+from collections.abc import Callable, Iterator
 from functools import partial
-from pathlib import Path
-from typing import Any
+from tempfile import TemporaryDirectory
 
+import mlncoref
 from mlncoref.eval.report.scores import POOLED, Figures
 from mlncoref.models.store import load_model
 
 MODELS = ("de", "de-fast")
-GOLD_FILES = ("pcc", "parcorfull", "droc", "gerdracor")
-PEERS = ("corzu", "coreferee")
-PARCORFULL_GENRES = {"news": ("news/",), "talks": ("TED/", "DiscoMT/")}
+CORPORA = {
+    "pcc": "PCC",
+    "parcorfull": "ParCorFull",
+    "real": "real",
+    "droc": "DROC",
+    "gerdracor": "GerDraCor",
+}
+ADAPTED, SIZES, DRAWS = "de-fast", (3, 10, 30), 3
 TEMPLATES = ("ne_type", "animacy", "sentence_distance")
 
-# One pass, so that the MLN and TiMBL learn from the same instances.
-_TALK = "--formulas tuggener --passes 1 --baseline recent --baseline rules --baseline timbl"
 _EXPERIMENTS = {
-    "pcc": "--folds 5 --ablate all",
-    "parcorfull": "--ablate all",
-    "droc": "--ablate ne_type --ablate animacy",
+    "pcc": {"folds": 5, "ablate": ["all"]},
+    "parcorfull": {"ablate": ["all"]},
+    "droc": {"ablate": ["ne_type", "animacy"]},
 }
+_SHIPPED = ("headline", "genres", "calibration", "causes", "pronouns", "signature")
 _KEPT = (
     *("corpus", "split", "documents", "tokens", "annotated", "people_only", "methods", "systems"),
     *("differences", "masculine_less_feminine_and_plural", "candidates", "consistency", "causes"),
@@ -34,67 +33,73 @@ _KEPT = (
 )
 
 
-class RunError(Exception):
-    """A command failed."""
+def digest(part: str) -> str:
+    """That of the shipped model which a part measures, if it measures one."""
+    model = ADAPTED if part == "adapting" else part.rpartition("-")[0]
+    return load_model(model).digest if model in MODELS else ""
 
 
-@dataclass(frozen=True)
-class Runner:
-    reference: Path
-    scratch: Path
-
-    def python(self, *arguments: object) -> str:
-        done = subprocess.run(
-            [sys.executable, *map(str, arguments)],
-            capture_output=True,
-            cwd=self.scratch,
-            env={**os.environ, "MLNCOREF_DATA": str(self.reference / "corpora")},
-            encoding="utf-8",
-        )
-        if done.returncode:
-            raise RunError(f"{shlex.join(done.args[1:])}\n{done.stderr[-2000:]}")
-        return done.stdout
-
-    def mlncoref(self, options: str, *more: object) -> str:
-        return self.python("-m", "mlncoref", "-q", *options.split(), *more)
-
-    def evaluate(self, options: str) -> Figures:
-        found = json.loads(self.mlncoref(f"evaluate {options} --json"))
-        for pair in found["differences"]:
-            pair["measures"] = {
-                name: x for name, x in pair["measures"].items() if name.endswith((POOLED, "das"))
-            }
-        found["systems"] = {k: x for k, x in found["systems"].items() if " " not in k}
-        kept = {name: found[name] for name in _KEPT if name in found}
-        return {"command": f"mlncoref evaluate {options}", **kept}
-
-    def yardstick(self, name: str) -> Path:
-        return self.reference / "yardstick" / name
-
-    def outside(self, gold: Path, output: Path) -> Any:
-        return json.loads(self.python(self.yardstick("score.py"), "score", gold, output, "--json"))
-
-    def save(self, name: str, rows: Iterable[Figures]) -> Path:
-        path = self.scratch / name
-        path.write_text("".join(json.dumps(row) + "\n" for row in rows), "utf-8")
-        return path
+def shipped(model: str, corpus: str) -> Figures:
+    found = mlncoref.evaluate(corpus, model, baselines=[]).figures
+    return {name: found[name] for name in _SHIPPED}
 
 
-def _rows(path: Path) -> list[Figures]:
-    return [json.loads(line) for line in path.read_text("utf-8").split("\n") if line.strip()]
+def adapting() -> Figures:
+    """Adapt to some of PCC's texts, and measure on its others and on ParCorFull's dev split."""
+    pcc, elsewhere = mlncoref.Corpus("pcc"), mlncoref.Corpus("parcorfull")
+    keys = sorted(each.key for each in pcc.documents())
+    random.Random(0).shuffle(keys)
+    pool, rest = keys[: max(SIZES)], pcc.select(keys[max(SIZES) :])
 
+    def measured(model: str) -> Figures:
+        return {
+            name: mlncoref.evaluate(corpus, model, baselines=[]).figures["headline"]
+            for name, corpus in (("same", rest), ("elsewhere", elsewhere))
+        }
 
-def talk(corpus: str, runner: Runner) -> Figures:
-    return runner.evaluate(f"--corpus {corpus} {_TALK} {_EXPERIMENTS[corpus]} --mention-pair")
+    def runs() -> Iterator[Figures]:
+        yield {"documents": 0, "tokens": 0, **measured(ADAPTED)}
+        for size in SIZES:
+            for first in range(0, len(pool), size)[:DRAWS]:
+                part = pcc.select(pool[first : first + size])
+                tokens = sum(len(each.tokens) for each in part.documents())
+                with TemporaryDirectory() as folder:
+                    mlncoref.train(part, start=ADAPTED).save(folder)
+                    yield {"documents": size, "tokens": tokens, **measured(folder)}
 
+    def brief(found: Figures) -> list[float]:
+        pronouns = found["pronouns"]
+        return [pronouns["success"]["rate"], pronouns["arcs"]["f1"], found["conll"]["f1"]]
 
-def weights(runner: Runner) -> Figures:
-    options = "train --corpus parcorfull --formulas tuggener --passes 1"
-    runner.mlncoref(options)
-    model = load_model(runner.scratch / "models" / "parcorfull")
-    shown = " ".join(f"--formula {name}" for name in TEMPLATES)
     return {
-        "command": [f"mlncoref {options}", f"mlncoref weights models/parcorfull {shown}"],
+        "tested": len(rest.documents()),
+        "runs": [x | {n: brief(x[n]) for n in ("same", "elsewhere")} for x in runs()],
+    }
+
+
+def talk(corpus: str) -> Figures:
+    """One pass, so that the MLN and TiMBL learn from the same instances."""
+    chosen, baselines = _EXPERIMENTS[corpus], ["recent", "rules", "timbl"]
+    found = mlncoref.evaluate(
+        corpus, formulas="tuggener", passes=1, baselines=baselines, mention_pair=True, **chosen
+    ).figures
+    for pair in found["differences"]:
+        measures = pair["measures"].items()
+        pair["measures"] = {name: x for name, x in measures if name.endswith((POOLED, "das"))}
+    found["systems"] = {name: x for name, x in found["systems"].items() if " " not in name}
+    options = [f"--baseline {x}" for x in baselines] + [f"--ablate {x}" for x in chosen["ablate"]]
+    options += [f"--folds {chosen['folds']}"] if "folds" in chosen else []
+    command = f"mlncoref evaluate --corpus {corpus} --formulas tuggener --passes 1 --mention-pair"
+    return {"command": " ".join([command, *options]), **{x: found[x] for x in _KEPT if x in found}}
+
+
+def weights() -> Figures:
+    model = mlncoref.train("parcorfull", formulas="tuggener", passes=1).resolver.model
+    return {
+        "command": [
+            "mlncoref train --corpus parcorfull --formulas tuggener --passes 1",
+            "mlncoref weights models/parcorfull " + " ".join(f"--formula {x}" for x in TEMPLATES),
+        ],
         "instances": model.corpora[0]["instances"],
         "tables": {
             name: [[key, *weight] for key, weight in sorted(model.network.tables[name].items())]
@@ -103,64 +108,9 @@ def weights(runner: Runner) -> Figures:
     }
 
 
-def shipped(model: str, runner: Runner) -> Figures:
-    """A model on the outside scorer's files, and by `mlncoref evaluate`."""
-    gold = {name: runner.yardstick(f"gold/{name}.jsonl") for name in GOLD_FILES}
-    cases = runner.yardstick("cases.py"), runner.yardstick("cases.tsv")
-    blind = [runner.python(runner.yardstick("score.py"), "blind", path) for path in gold.values()]
-    blind.append(runner.python(cases[0], "blind", cases[1]))
-    texts, output = runner.scratch / "in.jsonl", runner.scratch / "out.jsonl"
-    texts.write_text("".join(blind), "utf-8")
-    runner.mlncoref(f"resolve --model {model} --format jsonl", texts, "-o", output)
-    for genre, prefixes in PARCORFULL_GENRES.items():
-        rows = (row for row in _rows(gold["parcorfull"]) if row["doc_key"].startswith(prefixes))
-        gold[genre] = runner.save(f"{genre}.jsonl", rows)
-    passed = runner.python(cases[0], "score", cases[1], output).split()[-1]
-    return {
-        "outside": {name: runner.outside(path, output) for name, path in gold.items()},
-        "scorers": _by_both_scorers(runner, output),
-        "cases": [int(number) for number in passed.split("/")],
-        **{
-            corpus: runner.evaluate(f"--corpus {corpus} --model {model} --baseline none")
-            for corpus in ("pcc", "parcorfull")
-        },
-    }
-
-
-def _by_both_scorers(runner: Runner, output: Path) -> Figures:
-    """One output on PCC: by the outside scorer, with and without relatives, and by ours."""
-    gold = runner.yardstick("gold/pcc.jsonl")
-    clusters = {row["doc_key"]: row["clusters"] for row in _rows(output)}
-    whole, pruned = [], []
-    for row in _rows(gold):
-        own = clusters[row["doc_key"]]
-        relatives = [[i, i] for i, tag in enumerate(row["tags"]) if tag.startswith("PREL")]
-        text = {"doc_key": row["doc_key"], "sentences": row["sentences"]}
-        whole.append(text | {"clusters": own})
-        pruned.append(text | {"clusters": [[m for m in c if m not in relatives] for c in own]})
-    response = runner.save("whole.jsonl", whole)
-    ours = json.loads(runner.mlncoref("score --json", gold, response))
-    skipping = runner.mlncoref("score --json --skip relative --skip reflexive", gold, response)
-    return {
-        "outside": runner.outside(gold, response)["headline"],
-        "pruned": runner.outside(gold, runner.save("pruned.jsonl", pruned))["headline"],
-        "score": {"pronouns": {POOLED: ours["pronouns"][POOLED]}},
-        "conll": {"all": ours["conll"], "annotated": json.loads(skipping)["conll"]},
-    }
-
-
-def peers(runner: Runner) -> Figures:
-    """Other systems' stored outputs."""
-    return {x: _by_both_scorers(runner, runner.yardstick(f"peers/{x}-pcc.jsonl")) for x in PEERS}
-
-
-# The slowest first, so that parallel runs end together.
-PARTS: dict[str, Callable[[Runner], Figures]] = {
-    "de": partial(shipped, "de"),
-    "talk-droc": partial(talk, "droc"),
-    "de-fast": partial(shipped, "de-fast"),
-    "talk-parcorfull": partial(talk, "parcorfull"),
-    "talk-pcc": partial(talk, "pcc"),
-    "weights": weights,
-    "peers": peers,
+PARTS: dict[str, Callable[[], Figures]] = {
+    **{f"{m}-{c}": partial(shipped, m, c) for m in reversed(MODELS) for c in CORPORA},
+    "adapting": adapting,
+    **{f"talk-{corpus}": partial(talk, corpus) for corpus in _EXPERIMENTS},
+    "talk-weights": weights,
 }

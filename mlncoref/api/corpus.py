@@ -26,7 +26,7 @@ _TAGGED: dict[str, Kind] = {"PRELS": "relative", "PPOSAT": "possessive", "PRF": 
 _MANY = 20  # pronouns of a kind, of which hardly any is in a chain
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Corpus:
     """Annotated documents. The files are read when they are first needed.
 
@@ -83,6 +83,15 @@ class Corpus:
         """One split, by default the corpus's own or else all. An empty one is an error."""
         split = choose("split", split or self.split or "all", named.SPLITS)
         return named.pick(os.fspath(self.name), self.splits, split)
+
+    def select(self, keys: Iterable[str]) -> "Corpus":
+        """The documents with these keys, as a corpus whose split is all."""
+        wanted, part = set(keys), replace(self, split="all")
+        if strange := sorted(wanted - {each.key for each in self.splits["all"]}):
+            raise UsageError(f"{self.name} has no document {strange[0]!r}. See its to_frame().")
+        chosen = {name: [d for d in own if d.key in wanted] for name, own in self.splits.items()}
+        vars(part)["splits"] = chosen  # what the cached property would read
+        return part
 
     def to_frame(self) -> "pd.DataFrame":
         """A row for each document, with its split and its size."""

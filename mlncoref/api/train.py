@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from mlncoref import progress
 from mlncoref.api.corpus import Corpus, PathLike, as_corpus, choose, names
+from mlncoref.api.pinned import pinned
 from mlncoref.api.resolver import Resolver
 from mlncoref.api.weights import Weights
 from mlncoref.document import Document
@@ -17,6 +18,7 @@ from mlncoref.errors import MlncorefWarning, ModelError, UsageError
 from mlncoref.eval.metrics import pronouns
 from mlncoref.formulas.files import DEFAULT, SETS, load_formulas
 from mlncoref.formulas.instances import sources_of
+from mlncoref.incremental.stated.files import read_stated
 from mlncoref.knowledge.evidence import Knowledge
 from mlncoref.mln.language.formula import FormulaSet
 from mlncoref.mln.network import Network
@@ -31,22 +33,28 @@ _FEW = 1000  # instances
 
 
 class _Part(NamedTuple):
-    corpus: Corpus
+    corpus: Corpus | None  # None for texts with pins
     split: str
     documents: list[Document]
+
+    @property
+    def weight(self) -> float:
+        return self.corpus.weight if self.corpus else 1.0
 
     def record(self, instances: int) -> dict[str, Any]:
         """What the model says of this corpus."""
         corpus = self.corpus
         return {
-            "name": corpus.entry.name,
-            "licence": corpus.entry.licence,
+            "name": corpus.entry.name if corpus else "pins",
+            "licence": corpus.entry.licence if corpus else "",
             "split": self.split,
             "documents": len(self.documents),
             "tokens": sum(len(document.tokens) for document in self.documents),
             "instances": instances,
-            "weight": corpus.weight,
-            **({"unannotated": sorted(corpus.unannotated)} if corpus.unannotated else {}),
+            "weight": self.weight,
+            **(
+                {"unannotated": sorted(corpus.unannotated)} if corpus and corpus.unannotated else {}
+            ),
         }
 
 
@@ -104,8 +112,11 @@ class Training:
         """Success and ARCS by pronoun, for each corpus whose dev split was not learned from."""
         resolver, model, tables = self.resolver, self.resolver.model, []
         for corpus, split, _ in self._parts:
-            unused = corpus.splits["dev"] if split in ("train", "test") else []
-            dev = parsed(unseen(model, unused, corpus), model.annotation, resolver.parser)
+            if corpus is None or split not in ("train", "test"):
+                continue
+            dev = parsed(
+                unseen(model, corpus.splits["dev"], corpus), model.annotation, resolver.parser
+            )
             results = [
                 resolver.resolve_document(each, own_parse=True)
                 for each in progress.track(dev, "Scoring")
@@ -116,10 +127,12 @@ class Training:
 
 
 def train(
-    corpora: Corpus | PathLike | Iterable[Corpus | PathLike],
+    corpora: Corpus | PathLike | Iterable[Corpus | PathLike] = (),
     *,
     formulas: PathLike | Iterable[PathLike] = (),
     start: PathLike | None = None,
+    texts: PathLike | Iterable[PathLike] = (),
+    pins: PathLike | None = None,
     study: bool = False,
     annotation: str | None = None,
     parser: PathLike | None = None,
@@ -134,6 +147,8 @@ def train(
 
     formulas: sets or .mln files, joined. By default "german", or those of `start`.
     start: a model whose formulas are kept, and whose weights are the prior's mean.
+    texts, pins: files as `resolve` reads them, and corrections. What `start` makes of each text
+        under its pins is learned from.
     study: estimate the weights for reading: one pass, a wide prior, errors clustered by document.
     annotation: "spacy" (the default), or "gold" for the corpus's own parse.
     prior_stdev: the width of the Gaussian prior. By default 0.3, and 10 for a study.
@@ -143,11 +158,13 @@ def train(
     """
     several = [corpora] if isinstance(corpora, Corpus | str | os.PathLike) else corpora
     chosen = list(dict.fromkeys(map(as_corpus, several)))
-    if not chosen:
-        raise UsageError("There is no corpus to learn from. Name one or more.")
+    if bool(texts) != bool(pins) or (pins and start is None):
+        raise UsageError("--pins, --texts and --from go together. Give all three.")
+    if not chosen and not pins:
+        raise UsageError("There is nothing to learn from. Name a --corpus.")
     earlier = None if start is None else load_model(start)
     sets = names(formulas) or ([] if earlier else [DEFAULT])
-    blank = blank_model("+".join(corpus.entry.name for corpus in chosen), sets, earlier)
+    blank = blank_model("+".join(corpus.entry.name for corpus in chosen) or "pins", sets, earlier)
     annotation = choose("annotation", annotation or blank.annotation, ("spacy", "gold"))
     around = partial(
         Resolver,
@@ -168,6 +185,10 @@ def train(
         temperature=temperature,
     )
     parts = []
+    if earlier and pins:
+        corrected = pinned(texts, around(earlier, stated=read_stated(None, Path(pins))))
+        parts.append(_Part(None, "all", corrected))
+        recipe = replace(recipe, calibrates=False)  # most answers are the model's own
     for corpus in chosen:
         is_corrected = earlier and corpus.entry.evaluation_split == "all"  # a user's own files
         split = corpus.split or ("all" if is_corrected else "train")
@@ -178,7 +199,7 @@ def train(
     trained = trainer.train(
         [document for part in parts for document in part.documents],
         recipe,
-        [part.corpus.weight for part in parts for _ in part.documents],
+        [part.weight for part in parts for _ in part.documents],
     )
     network, kept = trained.network, None
     if study:

@@ -25,7 +25,6 @@ if TYPE_CHECKING:
     "names",
     metavar="NAME",
     multiple=True,
-    required=True,
     help="tuebadz, semeval2010, droc, gerdracor, parcorfull, pcc, modern, real, a format (conll, "
     "conllu, jsonl, webanno) or a path. May repeat.",
 )
@@ -64,6 +63,18 @@ if TYPE_CHECKING:
     "several.",
 )
 @learning_options
+@click.option(
+    "--pins",
+    type=click.Path(readable=False),
+    metavar="FILE",
+    help="With --from and --texts: corrections to learn from, as `resolve --pins` takes them.",
+)
+@click.option(
+    "--texts",
+    metavar="PATH",
+    multiple=True,
+    help="A file or folder that the pins are for. May repeat.",
+)
 @click.option("--parser", metavar="PIPELINE", help="A German spaCy pipeline, by name or folder.")
 @click.option(
     "--engine",
@@ -129,7 +140,7 @@ def command(
     chosen = corpora(
         *map(given.pop, ["names", "paths", "weights", "splits", "unannotated", "columns"])
     )
-    folder = output or Path("models", "+".join(corpus.entry.name for corpus in chosen))
+    folder = output or Path("models", "+".join(corpus.entry.name for corpus in chosen) or "pins")
     check_target(folder)
     style_of(instances, None, SHEETS)
     refuse_overwriting(

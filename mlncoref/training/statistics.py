@@ -20,7 +20,7 @@ MOST_WEIGHTS = 8000  # of one family of mentions, as their curvature is a dense 
 
 
 class RatioTest(NamedTuple):
-    """A template against its absence. With no degree of freedom, the others say all that it says."""
+    """A template against its absence. With no degree of freedom, it adds nothing."""
 
     statistic: float
     freedom: int
@@ -84,10 +84,10 @@ def ratio_tests(
     for own, numbers in _apart(learner.learn(formulas, instances), instances):
         examples = [instances[at] for at in numbers]
         full = derivatives(own, examples)
-        rank = _rank(full.information)
+        rank = _rank(information := full.information)
         for name in progress.track([x for x in names if own.tables.get(x)], "Testing", unit="fit"):
             others = [at for at, (template, _) in enumerate(full.columns) if template != name]
-            if freedom := rank - _rank(full.information[np.ix_(others, others)]):
+            if freedom := rank - _rank(information[np.ix_(others, others)]):
                 rest = own.formulas.select(lambda template, name=name: template.name != name)  # type: ignore[misc]
                 reduced = learner.learn(rest, examples, near=own) if others else Network(rest, {})
                 loss = sum(each.weight * log_likelihood(reduced, each) for each in examples)

@@ -104,7 +104,7 @@ def _row(name: str, listed: str, network: Network, text: str) -> Sequence[Column
     templates = {each.name: each for each in network.formulas.templates if not each.hard}
     if name not in templates:
         raise UsageError(
-            f"{text}: the model has no formula {name!r}. The nearest is {nearest(name, templates)!r}."
+            f"{text}: there is no formula {name!r}. The nearest is {nearest(name, templates)!r}."
         )
     places = order(templates[name])
     rows = {", ".join(key[at] for at in places): key for key in network.tables[name]}

@@ -239,7 +239,7 @@ def markdown(report: Report) -> str:
 
 
 def latex(report: Report) -> str:
-    """Floats for `\\input`. Each caption names the model and its settings, since tables travel alone."""
+    """Floats for `\\input`. Each caption has the model's settings, since tables travel alone."""
     parts = ["\n".join(f"% {line}" for line in (*report.heading(), report.legend()))]
     for sheet, listed in tables(report, paper=True):
         clustered = " The intervals are clustered by document." * sheet.is_study

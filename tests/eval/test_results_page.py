@@ -15,12 +15,25 @@ def script(monkeypatch):
     return importlib.import_module
 
 
-def test_the_page_and_the_plot_are_those_of_the_stored_figures(script):
+def test_the_pages_are_those_of_the_stored_figures(script):
     results = script("results")
-    stored = results.stored(DOCS / "results")
-    remedy = "Run: python scripts/results.py page"
-    assert (DOCS / "results.md").read_text("utf-8") == results.page(stored), remedy
-    assert (DOCS / "results" / "reliability.svg").read_text("utf-8") == results.plot(stored), remedy
+    for name, text in results.pages(results.stored(DOCS / "results")).items():
+        assert (DOCS / name).read_text("utf-8") == text, "Run: python scripts/results.py page"
+
+
+def test_a_run_goes_on_with_what_is_missing_or_of_another_model(script, monkeypatch, tmp_path):
+    results, measured = script("results"), []
+    (tmp_path / "results").mkdir()
+    for name, model in (("de-pcc", "new"), ("de-droc", "old")):
+        (tmp_path / "results" / f"{name}.json").write_text(f'{{"model": "{model}"}}')
+    monkeypatch.setattr(results, "PARTS", dict.fromkeys(["de-pcc", "de-droc", "de-real"]))
+    monkeypatch.setattr(results, "digest", lambda _: "new")
+    monkeypatch.setattr(results, "measure", lambda name, _: measured.append(name))
+    monkeypatch.setattr(results, "pages", lambda _: {})
+    monkeypatch.setattr(results, "plot", lambda *_: None)
+    monkeypatch.setattr("sys.argv", ["results.py", "--docs", str(tmp_path)])
+    results.main()
+    assert measured == ["de-droc", "de-real"]
 
 
 @pytest.mark.parametrize(
