@@ -29,21 +29,19 @@ $ mlncoref evaluate --corpus CORPUS --model MODEL --baseline none
 the formulas and the settings were chosen while looking at them, so expect lower scores on new text.
 Figures from different corpora are not comparable. Nothing was measured on TüBa-D/Z or SemEval-2010.
 
-[Evaluation](evaluation.md#measures) defines the measures, and [Performance](performance.md) has time
-and memory. `python scripts/results.py` measures and writes this page and those beside it:
+[Evaluation](evaluation.md#measures) defines the measures, and [Performance](performance.md) has
+time and memory. `python scripts/results.py` measures and writes this page and those beside it:
 
-| Page | Holds |
-|---|---|
-| [The shipped models in full](results/models.md) | Intervals, each pronoun, causes of errors, and the signatures to cite |
-| [The talk's experiments](results/talk.md) | Baselines, ablations and weights of the formula set `tuggener` |
-| [Knowledge](results/knowledge.md) | What triplets and preferences add, the knowledge-aware network, the lexicon |"""
+- [The shipped models in full](results/models.md): intervals, pronouns, errors, signatures to cite.
+- [The talk's experiments](results/talk.md): baselines, ablations and weights of the set `tuggener`.
+- [Knowledge](results/knowledge.md): triplets and preferences, the network, the lexicon."""
 
 _MODELS = """\
-Success, F1 (ARCS) and the first calibration error are for *er*, *sie*, *sein* and *ihr* in all their
-forms. CoNLL matches heads and counts no singletons. Only what a corpus annotates is judged: PCC has
-no relatives or reflexives, and the talks in ParCorFull are annotated unevenly. DROC has people
-only, which lowers F1 and CoNLL for links that may be right: read its success, and CoNLL on annotated
-mentions. The corpus `real` is model-labelled, in the scheme of the models' own training text."""
+Success, F1 (ARCS) and the first calibration error are for *er*, *sie*, *sein* and *ihr* in all
+their forms. CoNLL matches heads and counts no singletons. Only what a corpus annotates is judged:
+PCC has no relatives or reflexives, and the talks in ParCorFull are annotated unevenly. DROC has
+people only, which lowers F1 and CoNLL for links that may be right: read its success, and CoNLL on
+annotated mentions. The corpus `real` is model-labelled, like part of the models' training text."""
 
 _CALIBRATION = """\
 ![Share of right answers by probability given, for each model](results/reliability.svg)

@@ -11,6 +11,7 @@ from click.testing import CliRunner
 from mln import toy
 from support import extra, missing
 
+import mlncoref
 from mlncoref.cli import cli
 from mlncoref.mln.instance import Predicate
 from mlncoref.mln.language.templates import parse_formulas
@@ -48,7 +49,7 @@ ODD = [
 TABLES = {
     "names": {
         ("ORG", "PPER"): Weight(-0.125, 40, 0.2),
-        ("PER", "PPER"): Weight(0.5, 1200, 0.03),
+        ("PER", "PPER"): Weight(0.5, 1200, 0.03, 900),
         ("LOC", "PPER"): Weight(-0.75, 7, 0.5),
         ("PER", "PRELS"): Weight(-0.25, 9, 0.4),
         ("ORG", "PRELS"): Weight(1.23456789, 11),
@@ -94,13 +95,13 @@ def test_a_table_is_grouped_by_pronoun_and_sorted_by_weight():
     assert body.splitlines() == [
         "names: Kinds of name, <i>by</i> pronoun & 100%.",
         "ne_type(?c, +?n) ^ has_pos(?p, +?t) ^ anaphoric(?p, ?c)",
-        "has_pos  ne_type  weight  error  support",
-        "-------------------------------------------",
-        "PPER     PER      +0.500  0.030    1,200  *",
-        "         ORG      -0.125  0.200       40",
-        "         LOC      -0.750  0.500        7",
-        "PRELS    ORG      +1.235      -       11",
-        "         PER      -0.250  0.400        9",
+        "has_pos  ne_type  weight  error  antecedent  support",
+        "-------------------------------------------------------",
+        "PPER     PER      +0.500  0.030         900    1,200  *",
+        "         ORG      -0.125  0.200           -       40",
+        "         LOC      -0.750  0.500           -        7",
+        "PRELS    ORG      +1.235      -           -       11",
+        "         PER      -0.250  0.400           -        9",
     ]
 
 
@@ -146,12 +147,47 @@ def test_csv_has_every_digit_and_no_formulas(tmp_path):
     text = (tmp_path / "w.CSV").read_text(encoding="utf-8")
     rows = list(csv.DictReader(io.StringIO(text)))
     assert len(rows) == 216
-    assert list(rows[3].values()) == [
+    assert list(rows[3].values())[:9] == [
         *("mine", "names", "has_pos", "PRELS", "ne_type", "ORG", "1.23456789", "", "11")
     ]
     odd = [row["value_1"] for row in rows if row["formula"] == "odd_words"]
     assert odd[:4] == ["'=1+1", "'@x", "'+x", "a;'=1"]
     assert odd[-1] == "-1"
+
+
+def test_the_german_dialect_and_a_workbook(tmp_path):
+    assert ";PRELS;ne_type;ORG;1,23456789;;11;" in weights("mine", "--format=csv", "--dialect=de")
+    weights("mine", "--formula", "odd_words", "-o", "w.xlsx")
+    _, first, *_ = extra("openpyxl").load_workbook(tmp_path / "w.xlsx").active.rows
+    assert [(cell.value, cell.data_type) for cell in first[3:5]] == [("=1+1", "s"), (0, "n")]
+
+
+@pytest.mark.parametrize(("name", "start"), [("w.pdf", b"%PDF"), ("w.png", b"\x89PNG")])
+def test_a_plot_is_what_its_ending_says(tmp_path, name, start):
+    weights("mine", "--formula", "odd_words", "-o", name)
+    assert (tmp_path / name).read_bytes().startswith(start)
+
+
+def test_a_forest_plot_has_each_model_at_its_weights():
+    found = mlncoref.load_weights("mine", "names", compare="other", min_support=50)
+    (axes,) = found.plot().axes
+    assert [text.get_text() for text in axes.get_legend().get_texts()] == ["mine", "other"]
+    assert [list(line.get_xdata()) for line in axes.lines[1:]] == [[0.5], [0.25]]
+    assert list(axes.collections[0].get_segments()[0][:, 0]) == pytest.approx([0.4412, 0.5588])
+
+
+def test_a_cross_table():
+    lines = weights("mine", "--formula", "names", "--cross").split("\n\n")[1].splitlines()
+    assert lines[2].split() == ["has_pos", "LOC", "ORG", "PER"]
+    assert lines[4] == "PPER     -0.75 (7)  -0.12 (40)  +0.50* (900 / 1,200)"
+
+
+def test_overlapping_templates_are_summed_or_named():
+    text = FORMULAS + "// any:\n0 ne_type(?c, +?n) ^ anaphoric(?p, ?c)\n"
+    tables = TABLES | {"any": {("PER",): Weight(-2.0, 9)}}
+    save_model(Model("both", Network(parse_formulas([("x", text)], PREDICATES), tables)), "both")
+    assert re.search(r"PPER +PER +\+0.500 +0.030 +-1.500", weights("both", "--formula", "names"))
+    assert "Overlaps with names" in weights("both", "--formula", "any")
 
 
 def test_json_keeps_values_as_they_are():
@@ -160,6 +196,7 @@ def test_json_keeps_values_as_they_are():
     names, _, odd, never, heads = content["formulas"]
     assert names["predicates"] == ["has_pos", "ne_type"]
     first = {"values": ["PPER", "PER"], "weight": 0.5, "error": 0.03, "support": 1200}
+    first |= {"antecedent": 900, "net": 0.5}
     assert names["weights"][0] == first
     assert [row["values"][0] for row in odd["weights"]] == ODD
     assert (len(never["weights"]), len(heads["weights"])) == (0, 100)
@@ -176,11 +213,12 @@ def test_markdown_renders_values_as_text():
 def test_latex_escapes_values_and_splits_long_tables():
     text = weights("mine", "--format", "latex", "--formula", "*s")
     assert r"\textbackslash{}input\{x\} & -0.700" in text
-    assert r"pronoun \& 100\%. Model mine." in text
+    assert r"pronoun \& 100\%. Model: mine (216" in text
     assert r"\input" not in text
     assert text.count(r"\caption{words") == 3
     compared = weights("mine", "--compare", "other", "--format", "latex")
-    assert "PPER & PER & +0.500 & 0.030 & +0.250 & 0.040 & +0.250 & 0.050 &" in compared
+    assert "PPER & PER & +0.500 & {[}+0.44, +0.56{]} & +0.250 & {[}+0.17, +0.33{]} &" in compared
+    assert r"\label{tab:mine-against-other-names}" in compared
 
 
 def test_a_comparison_pairs_templates_that_say_the_same():
@@ -191,6 +229,7 @@ def test_a_comparison_pairs_templates_that_say_the_same():
             "PER",
             "+0.500",
             "0.030",
+            "900",
             "1,200",
             "+0.250",
             "0.040",
@@ -199,9 +238,9 @@ def test_a_comparison_pairs_templates_that_say_the_same():
             "0.050",
             "*",
         ],
-        ["ORG", "-0.125", "0.200", "40", "+0.500", "0.500", "5", "-0.625", "0.539"],
-        ["LOC", "-0.750", "0.500", "7", "-", "-", "-", "-", "-"],
-        ["MISC", "-", "-", "-", "-1.000", "0.500", "4", "-", "-"],
+        ["ORG", "-0.125", "0.200", "-", "40", "+0.500", "0.500", "5", "-0.625", "0.539"],
+        ["LOC", "-0.750", "0.500", "-", "7", "-", "-", "-", "-", "-"],
+        ["MISC", "-", "-", "-", "-", "-1.000", "0.500", "4", "-", "-"],
     ]
     assert names.endswith("Same sign in 1 of 2 shared weights.")
     assert own_words.endswith("No weight is in both models.\n") and "B: no weights" in words
@@ -216,6 +255,8 @@ def test_a_comparison_pairs_templates_that_say_the_same():
         (["mine", "--list", "--format", "json"], 2, "--list cannot be written as json"),
         (["mine", "-o", "mine/model.json"], 2, "is part of the model"),
         (["mine", "--compare", "gone"], 1, "gone: there is no such model"),
+        (["mine", "-o", "w.docx"], 2, ".docx cannot be written. Use .txt, .json"),
+        (["mine", "--format", "png"], 2, "Name a file with -o"),
         (["."], 1, "model.json is missing"),
         (["mine", "-o", "mine/model.json/x"], 1, "cannot be written"),
     ],
@@ -251,8 +292,6 @@ def test_the_page_in_chromium(tmp_path):
         )
         channels = [[int(n) for n in re.findall(r"\d+", shade)] for shade in shades]
         assert [blue > red for red, _, blue in channels] == [False, False, True, True, False]
-        bars = [bar.bounding_box() for bar in page.locator("#t2 rect").all()]
-        assert bars[10]["width"] == pytest.approx(2 * bars[5]["width"], abs=0.3)
-        assert "<b>x</b>" in page.locator("#t2 .bars th").all_inner_texts()
+        assert "<b>x</b>" in page.locator("#t2 svg text").all_text_contents()
         assert page.locator("b, i, script").count() == 0
-        assert page.locator("#t4 rect").count() == 100
+        assert page.locator("#t4 .tiles td[title]").count() == 100
