@@ -35,6 +35,7 @@ from mlncoref.version import __version__
 if TYPE_CHECKING:
     from mlncoref.api.corpus import Corpus
     from mlncoref.api.evaluate import Evaluation, evaluate
+    from mlncoref.api.own import predicate
     from mlncoref.api.pipeline import load_pipeline
     from mlncoref.api.resolver import Resolver, load
     from mlncoref.api.stream import Stream
@@ -71,11 +72,13 @@ __all__ = [
     "load",
     "load_pipeline",
     "load_weights",
+    "predicate",
     "resolved_text",
     "train",
 ]
 
 _LAZY = {
+    "predicate": "own",
     "Weights": "weights",
     "load_weights": "weights",
     "Corpus": "corpus",

@@ -11,11 +11,14 @@ from mlncoref.api.train import blank_model
 from mlncoref.document import Kind
 from mlncoref.errors import UsageError
 from mlncoref.eval.experiments import ablation, findings, runs
-from mlncoref.eval.matching import alignment, words
+from mlncoref.eval.matching import alignment
+from mlncoref.eval.matching.words import LEMMAS, TALK_LEMMAS
 from mlncoref.eval.report import evaluation, signature
 from mlncoref.eval.report.results import Evaluation
-from mlncoref.formulas.files import DEFAULT
+from mlncoref.formulas.files import DEFAULT, load_formulas
+from mlncoref.formulas.own.known import Code, Lists
 from mlncoref.knowledge.evidence import Knowledge
+from mlncoref.mln.language.formula import FormulaSet
 from mlncoref.models.store import default_model, load_model
 from mlncoref.training.trainer import Recipe
 
@@ -27,6 +30,8 @@ def evaluate(
     model: PathLike | None = None,
     *,
     formulas: PathLike | Iterable[PathLike] = (),
+    predicates: Code = (),
+    words: Lists = (),
     start: PathLike | None = None,
     folds: int | None = None,
     study: bool = False,
@@ -52,7 +57,7 @@ def evaluate(
 ) -> Evaluation:
     """Measure a model, or formulas that are learned for the purpose, on a corpus.
 
-    formulas, start, study, passes, prior_stdev: learn a model as `mlncoref.train` does.
+    formulas, words, start, study, passes, prior_stdev: learn a model as `mlncoref.train` does.
     folds: cross-validate within the split, where otherwise the train split is learned from.
     baselines: of "recent", "rules" and "timbl". By default, all that are installed.
     against: a second model, for a paired test.
@@ -65,16 +70,16 @@ def evaluate(
     The other arguments are those of `mlncoref.load`.
     """
     corpus, sets, ablated = as_corpus(corpus), names(formulas), names(ablate)
-    is_learned = sets or start or folds or ablated or study or prior_stdev is not None
+    is_learned = sets or words or start or folds or ablated or study or prior_stdev is not None
     if is_learned and model is not None:
         raise UsageError(
-            "--formulas, --from, --folds, --ablate, --study and --prior-stdev train models of "
-            "their own. Leave out --model."
+            "--formulas, --words, --from, --folds, --ablate, --study and --prior-stdev train "
+            "models of their own. Leave out --model."
         )
     if folds is not None and folds < 2:
         raise UsageError(f"Cross-validation takes 2 folds or more, not {folds}.")
     choose("way to match", match, ("head", "partial", "exact"))
-    listed = [choose("lemma", each, words.LEMMAS) for each in names(lemmas)] or words.TALK_LEMMAS
+    listed = [choose("lemma", each, LEMMAS) for each in names(lemmas)] or TALK_LEMMAS
     around = partial(
         Resolver,
         parser=parser,
@@ -86,8 +91,10 @@ def evaluate(
     )
     recipe = None
     if is_learned:
-        earlier = None if start is None else load_model(start)
-        resolver = around(blank_model("trained", sets or ([] if earlier else [DEFAULT]), earlier))
+        earlier = None if start is None else load_model(start, predicates)
+        sets = sets or ([] if earlier else [DEFAULT])
+        added = load_formulas(sets, predicates, words) if sets else FormulaSet(())
+        resolver = around(blank_model("trained", sets, added, earlier))
         recipe = Recipe.of(
             resolver.model.network.formulas,
             resolver.sources(),
@@ -98,7 +105,7 @@ def evaluate(
             start=earlier.network if earlier else None,
         )
     else:
-        resolver = around(load_model(default_model() if model is None else model))
+        resolver = around(load_model(default_model() if model is None else model, predicates))
     experiment = Experiment(
         corpus,
         choose("annotation", annotation or resolver.model.annotation, ("spacy", "gold")),
@@ -107,7 +114,7 @@ def evaluate(
         recipe,
         folds,
         chosen_baselines(None if baselines is None else names(baselines)),
-        None if against is None else around(load_model(against)),
+        None if against is None else around(load_model(against, predicates)),
         chosen_templates(resolver.model.network.formulas, ablated),
         mention_pair,
         choose("choice of mentions", mentions, ("predicted", "gold")),

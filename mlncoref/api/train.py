@@ -18,6 +18,7 @@ from mlncoref.errors import MlncorefWarning, ModelError, UsageError
 from mlncoref.eval.metrics import pronouns
 from mlncoref.formulas.files import DEFAULT, SETS, load_formulas
 from mlncoref.formulas.instances import sources_of
+from mlncoref.formulas.own.known import Code, Lists
 from mlncoref.incremental.stated.files import read_stated
 from mlncoref.knowledge.evidence import Knowledge
 from mlncoref.mln.language.formula import FormulaSet
@@ -130,6 +131,8 @@ def train(
     corpora: Corpus | PathLike | Iterable[Corpus | PathLike] = (),
     *,
     formulas: PathLike | Iterable[PathLike] = (),
+    predicates: Code = (),
+    words: Lists = (),
     start: PathLike | None = None,
     texts: PathLike | Iterable[PathLike] = (),
     pins: PathLike | None = None,
@@ -146,6 +149,7 @@ def train(
     """Learn a model from one corpus or several. Nothing is written until it is saved.
 
     formulas: sets or .mln files, joined. By default "german", or those of `start`.
+    predicates, words: your own predicates, as files or functions, and word lists by name.
     start: a model whose formulas are kept, and whose weights are the prior's mean.
     texts, pins: files as `resolve` reads them, and corrections. What `start` makes of each text
         under its pins is learned from.
@@ -162,9 +166,12 @@ def train(
         raise UsageError("--pins, --texts and --from go together. Give all three.")
     if not chosen and not pins:
         raise UsageError("There is nothing to learn from. Name a --corpus.")
-    earlier = None if start is None else load_model(start)
+    earlier = None if start is None else load_model(start, predicates)
     sets = names(formulas) or ([] if earlier else [DEFAULT])
-    blank = blank_model("+".join(corpus.entry.name for corpus in chosen) or "pins", sets, earlier)
+    added = load_formulas(sets, predicates, words) if sets else FormulaSet(())
+    blank = blank_model(
+        "+".join(corpus.entry.name for corpus in chosen) or "pins", sets, added, earlier
+    )
     annotation = choose("annotation", annotation or blank.annotation, ("spacy", "gold"))
     around = partial(
         Resolver,
@@ -227,17 +234,22 @@ def train(
             **({"study": True} if study else {}),
         },
     )
-    _warn_of_little(trained, [each for each in sets if each not in SETS], bool(earlier or study))
+    shipped = [each for each in sets if each in SETS]
+    usual = load_formulas(shipped).templates if shipped else ()
+    _warn_of_little(
+        trained, [t.name for t in added.templates if t not in usual], bool(earlier or study)
+    )
     return Training(around(model), parts, recipe, trained)
 
 
-def blank_model(name: str, sets: Sequence[str], earlier: Model | None) -> Model:
+def blank_model(name: str, sets: Sequence[str], added: FormulaSet, earlier: Model | None) -> Model:
     """A model without weights: the earlier one's formulas, and over them those of the sets."""
-    added = load_formulas(sets).templates if sets else ()
     labels = [Path(each).name for each in sets]
     if not earlier:
-        return Model(name, Network(FormulaSet(added), {}), settings={"formulas": labels})
-    templates = {each.name: each for each in (*earlier.network.formulas.templates, *added)}
+        return Model(name, Network(added, {}), settings={"formulas": labels})
+    templates = {
+        each.name: each for each in (*earlier.network.formulas.templates, *added.templates)
+    }
     settings = {
         **{key: value for key, value in earlier.settings.items() if key != "study"},
         "formulas": list(dict.fromkeys([*earlier.settings.get("formulas", ()), *labels])),
@@ -263,15 +275,14 @@ def unseen(model: Model, documents: Sequence[Document], corpus: Corpus) -> list[
     return kept
 
 
-def _warn_of_little(trained: trainer.Trained, files: Sequence[str], is_meant: bool) -> None:
+def _warn_of_little(trained: trainer.Trained, own: Sequence[str], is_meant: bool) -> None:
     instances, tables = sum(map(len, trained.instances)), trained.network.tables
     if instances < _FEW and not is_meant:
         _warn(
             f"The model rests on only {instances:,} instances, so it will resolve far worse than "
             "a shipped one. To adapt that to your documents, add --from de or --from de-fast."
         )
-    own = load_formulas(files).templates if files else ()
-    if idle := [each.name for each in own if not tables.get(each.name, True)]:
+    if idle := [name for name in own if not tables.get(name, True)]:
         _warn(
             f"No weight was learned for {', '.join(idle)}, which fired too rarely. "
             "Check the constants against `mlncoref formulas --predicates`, or use more text."

@@ -6,6 +6,12 @@ import click
 
 _OPTIONS = (
     click.option(
+        "--words",
+        metavar="NAME=FILE",
+        multiple=True,
+        help="A word list, which gives predicates such as NAME_verb. May repeat.",
+    ),
+    click.option(
         "--from",
         "start",
         metavar="MODEL",
@@ -45,7 +51,7 @@ _OPTIONS = (
 
 
 def learning_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Add `start`, `study`, `prior_stdev`, `passes`, `annotation` and `columns`."""
+    """Add `words`, `start`, `study`, `prior_stdev`, `passes`, `annotation` and `columns`."""
     for option in reversed(_OPTIONS):
         command = option(command)
     return command

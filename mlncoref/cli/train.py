@@ -62,6 +62,13 @@ if TYPE_CHECKING:
     help="tuggener, german (the default), context, tuned, or a .mln file. May repeat, to join "
     "several.",
 )
+@click.option(
+    "--predicates",
+    type=click.Path(readable=False),
+    metavar="FILE.py",
+    multiple=True,
+    help="Your own predicates. May repeat.",
+)
 @learning_options
 @click.option(
     "--pins",

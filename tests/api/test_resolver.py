@@ -21,6 +21,7 @@ def test_the_public_surface():
         *("Result", "Chain", "Mention", "Decision", "Candidate", "Reason", "Rejection"),
         *("Entity", "Speech"),
         *("Corpus", "train", "Training", "evaluate", "Evaluation", "load_weights", "Weights"),
+        "predicate",
         *("MlncorefError", "InputError", "OutputError", "FormulaError", "ModelError"),
         *("PipelineError", "UsageError", "MlncorefWarning"),
     }
