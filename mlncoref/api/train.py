@@ -4,7 +4,6 @@ import os
 import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -19,7 +18,7 @@ from mlncoref.eval.metrics import pronouns
 from mlncoref.formulas.files import DEFAULT, SETS, load_formulas
 from mlncoref.formulas.instances import sources_of
 from mlncoref.formulas.own.known import Code, Lists
-from mlncoref.incremental.stated.files import read_stated
+from mlncoref.incremental.stated.files import Stated, read_stated
 from mlncoref.knowledge.evidence import Knowledge
 from mlncoref.mln.language.formula import FormulaSet
 from mlncoref.mln.network import Network
@@ -173,14 +172,16 @@ def train(
         "+".join(corpus.entry.name for corpus in chosen) or "pins", sets, added, earlier
     )
     annotation = choose("annotation", annotation or blank.annotation, ("spacy", "gold"))
-    around = partial(
-        Resolver,
-        parser=parser,
-        engine=engine,
-        knowledge=Knowledge.load(names(knowledge)),
-        encoder=encoder,
-    )
-    reader = around(blank)
+    triplets = Knowledge.load(names(knowledge))
+    reader = Resolver(blank, parser=parser, engine=engine, knowledge=triplets, encoder=encoder)
+
+    def around(model: Model, stated: Stated | None = None) -> Resolver:
+        resolver = Resolver(
+            model, engine=engine, knowledge=triplets, encoder=encoder, stated=stated
+        )
+        resolver.parser = reader.parser  # it is loaded once
+        return resolver
+
     recipe = trainer.Recipe.of(
         blank.network.formulas,
         reader.sources(),

@@ -63,7 +63,7 @@ def test_estimates_errors_and_ratio_tests_are_those_of_the_conditional_logit():
     logit = extra("statsmodels.discrete.conditional_models").ConditionalLogit
     instances = [each for document in simulated(1, 10, 20) for each in document]
     x = np.vstack([columns(each) for each in instances])
-    y = [int(at == each.answer) for each in instances for at in range(each.size)]
+    y = np.array([at == each.answer for each in instances for at in range(each.size)], int)
     groups = np.repeat(np.arange(len(instances)), 3)
     full, reduced = (logit(y, own, groups=groups).fit(method="newton") for own in (x, x[:, 2:]))
     ours = contrasts(*study([instances], 300), *TERMS)

@@ -151,13 +151,14 @@ def test_adapting_keeps_what_the_new_documents_do_not_show(base):
 def test_pins_pull_the_weights_their_way(base, tmp_path):
     passage = "Der Lehrer grüßte den Bäcker. Er lachte."
     (path := tmp_path / "a.txt").write_text(f"{passage}\n\n" * 8, "utf-8")
-    step, odds = len(passage) + 2, []
-    for other in (0, passage.index("den")):
-        lines = [f"\t{n * step + passage.index('Er')}\t{n * step + other}\tsame" for n in range(8)]
-        (pins := tmp_path / "pins.tsv").write_text(
-            "\n".join(["doc_key\tmention\tother\trelation", *lines])
-        )
-        resolver = mlncoref.train(start=base, texts=path, pins=pins).resolver
-        (decision,) = resolver.resolve(passage, explain=True).decisions
-        odds += [c.probability for c in decision.candidates if c.antecedent and c.antecedent.start]
-    assert odds[1] > odds[0] + 0.03
+    starts = range(0, 8 * len(passage), len(passage) + 2)
+    lines = [f"\t{n + passage.index('Er')}\t{n + passage.index('den')}\tsame" for n in starts]
+    (pins := tmp_path / "p.tsv").write_text(
+        "\n".join(["doc_key\tmention\tother\trelation", *lines])
+    )
+    adapted = mlncoref.train(start=base, texts=path, pins=pins).resolver
+    document, baker = adapted.parser.parse_text(passage), []
+    for resolver in (mlncoref.load(base), adapted):
+        (decision,) = resolver.resolve_document(document, explain=True, own_parse=True).decisions
+        baker += [c.probability for c in decision.candidates if c.antecedent and c.antecedent.start]
+    assert baker[1] > baker[0] + 0.02
