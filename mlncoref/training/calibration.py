@@ -17,8 +17,9 @@ _FACTORS = np.linspace(0.5, 1.5, 51)
 def factors(network: Inference, held_out: Sequence[Instance]) -> dict[str, float]:
     """For each family, the factor on its weights that makes held-out answers likeliest."""
     found = {}
+    families = [family_of(each) for each in held_out]
     for family in ALL_FAMILIES:
-        own = [each for each in held_out if family_of(each) == {family}]
+        own = [each for each, its in zip(held_out, families, strict=True) if its == {family}]
         if len(own) >= ENOUGH:
             likelihood = np.zeros(len(_FACTORS))
             for instance in own:

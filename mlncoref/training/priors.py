@@ -2,7 +2,9 @@
 
 import math
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 
 from mlncoref.errors import ModelError
 from mlncoref.formulas.instances import families_of, needs
@@ -11,7 +13,7 @@ from mlncoref.incremental.question import Family
 from mlncoref.mln.instance import Instance
 from mlncoref.mln.language.formula import FormulaSet, Template
 from mlncoref.mln.learning.estimate import learn
-from mlncoref.mln.network import Network, Table
+from mlncoref.mln.network import Network, Table, Weight
 
 PRIOR_STDEV = 0.3
 STUDY_STDEV = 10.0
@@ -21,10 +23,13 @@ _ATTENTION_STDEV, _STATE_STDEV, _TUNED_STDEV = 0.7, 0.2, 3.0
 # and of its usual width.
 _KEPT, _KEPT_WIDTH = 0.4, 0.6
 _ADAPTING_WIDTH = 0.3  # the same, for the weights of a model that is only adapted
+_ENOUGH = 100  # instances of a family, below which earlier weights are only adapted
+
+_families = lru_cache(256)(families_of)
 
 
 def family_of(instance: Instance) -> set[Family]:
-    return families_of([*instance.pronoun, *instance.candidates])
+    return _families((*instance.pronoun, *instance.candidates))
 
 
 def is_encoded(template: Template) -> bool:
@@ -70,27 +75,30 @@ class Learner:
                 start=near,
             )
         tables = dict(known)
+        found = [family_of(each) for each in instances]
         for families in family_groups(formulas):
             own = formulas.select(lambda t, wanted=families: families_of(t.predicates) <= wanted)  # type: ignore[misc]
-            examples = [each for each in instances if family_of(each) <= families]
+            examples = [each for each, its in zip(instances, found, strict=True) if its <= families]
             is_new = any(is_encoded(t) and t.name not in known for t in own.templates)
             if not examples or not (is_new or self.start):
                 continue
-            centre = Network(own, known).scaled(_KEPT if is_new else 1)
-            width = _KEPT_WIDTH if is_new else _ADAPTING_WIDTH
+            is_few = len(examples) < _ENOUGH
+            kept, width = (_KEPT, _KEPT_WIDTH) if is_new and not is_few else (1, _ADAPTING_WIDTH)
+            centre = Network(own, known).scaled(kept) if kept != 1 else Network(own, known)
             stdevs = {
                 t.name: self.stdev(t) * (width if t.name in known else 1) for t in own.templates
             }
-            learned = learn(
-                own,
-                examples,
-                engine=self.engine,
-                stdevs=stdevs,
-                centre=centre,
-                start=near,
-                standard_errors=errors,
-            )
-            tables |= _summed(centre, learned) if self.start else learned.tables
+            with suppress(*[ModelError] * is_few):  # then no formula may fire often enough
+                learned = learn(
+                    own,
+                    examples,
+                    engine=self.engine,
+                    stdevs=stdevs,
+                    centre=centre,
+                    start=near,
+                    standard_errors=errors,
+                )
+                tables |= _summed(centre, learned) if self.start else learned.tables
         if not any(tables.values()):
             raise ModelError(
                 "There is nothing to learn from. Use a corpus with annotated pronouns."
@@ -129,5 +137,6 @@ def _summed(earlier: Network, learned: Network) -> dict[str, Table]:
         for key, old in table.items():
             if (new := tables[name][key]) != old:
                 error = old.error and new.error and round(math.hypot(old.error, new.error), 6)
-                tables[name][key] = new._replace(support=old.support + new.support, error=error)
+                chosen = None if old.chosen is None else old.chosen + (new.chosen or 0)
+                tables[name][key] = Weight(new.value, old.support + new.support, error, chosen)
     return dict(tables)

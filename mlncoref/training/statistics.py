@@ -12,6 +12,7 @@ from mlncoref.formulas.instances import families_of
 from mlncoref.mln.instance import Instance
 from mlncoref.mln.language.formula import FormulaSet
 from mlncoref.mln.learning.derivatives import derivatives
+from mlncoref.mln.learning.grounding import learnable
 from mlncoref.mln.network import Network
 from mlncoref.models.estimates import Column, Estimates
 from mlncoref.training.priors import Learner, family_groups, family_of
@@ -44,7 +45,8 @@ def _apart(network: Network, instances: Sequence[Instance]) -> Iterator[tuple[Ne
 
 def estimates(network: Network, documents: Sequence[Sequence[Instance]], stdev: float) -> Estimates:
     """From the instances of each document that the network was learned from."""
-    documents = [each for each in documents if each]
+    used = set(map(id, learnable(network.formulas, [x for each in documents for x in each])))
+    documents = [own for each in documents if (own := [x for x in each if id(x) in used])]
     instances = [instance for each in documents for instance in each]
     owner = np.repeat(np.arange(len(documents)), [len(each) for each in documents])
     columns: list[Column] = []
@@ -80,6 +82,7 @@ def ratio_tests(
     formulas: FormulaSet, instances: Sequence[Instance], learner: Learner, names: Sequence[str]
 ) -> dict[str, RatioTest]:
     """Learn with all the formulas, and again without each of the named ones."""
+    instances = learnable(formulas, instances)
     tests = dict.fromkeys(names, RatioTest(0.0, 0, None))
     for own, numbers in _apart(learner.learn(formulas, instances), instances):
         examples = [instances[at] for at in numbers]

@@ -16,10 +16,11 @@ from mlncoref.incremental.question import Question
 from mlncoref.mln.instance import Instance
 from mlncoref.mln.language.formula import FormulaSet
 from mlncoref.mln.learning.estimate import learn
+from mlncoref.mln.learning.grounding import learnable
 from mlncoref.mln.network import Network, Weight, inference
 from mlncoref.training import calibration
 from mlncoref.training.collect import collect
-from mlncoref.training.priors import PRIOR_STDEV, STUDY_STDEV, Learner
+from mlncoref.training.priors import PRIOR_STDEV, STUDY_STDEV, Learner, is_encoded
 
 __all__ = ["PRIOR_STDEV", "Recipe", "Trained", "train"]
 
@@ -67,9 +68,9 @@ class Recipe:
                 "Give 1 pass or more, a prior's standard deviation above 0 and up to 1000, "
                 "and a temperature from 0.1 to 10."
             )
-        if engine == "pracmln" and any(template.real for template in formulas.templates):
+        if engine == "pracmln" and any(map(is_encoded, formulas.templates)):
             raise UsageError(
-                "Stock pracmln cannot learn from real-valued evidence, such as the set context. "
+                "Stock pracmln is too slow to learn from an encoder's real-valued evidence. "
                 "Leave those formulas out, or use the compiled engine."
             )
         if "tuned" in sources:
@@ -96,7 +97,7 @@ def train(
         formulas = formulas.select(lambda template: not needs(template, "corpus"))
     general = formulas.select(lambda template: not needs(template, "knowledge"))
 
-    guide = None
+    guide = learner.start
     wanted = min(max(_GUIDE_TOKENS * len(general.templates), _FEWEST), _MOST)
     step = 1 + sum(len(document.tokens) for document in documents) // wanted
     sample = Pass(documents[::step], run.weights[::step], recipe)
@@ -115,7 +116,7 @@ def train(
         and min(len(held_out), len(rest)) >= calibration.ENOUGH
     ):
         trial = inference(learner.learn(general, rest, near=network), learner.engine)
-        factors = calibration.factors(trial, held_out)
+        factors = calibration.factors(trial, learnable(general, held_out))
         network = calibration.calibrated(network, factors)
     network = _with_knowledge(run, formulas, network.scaled(1 / recipe.temperature))
     network = network.select(lambda template: not needs(template, "corpus"))

@@ -4,8 +4,11 @@ import numpy as np
 import pytest
 from support import extra
 
+from mlncoref.formulas import PREDICATES
 from mlncoref.formulas.files import load_formulas
 from mlncoref.mln.instance import Instance
+from mlncoref.mln.language.formula import FormulaSet
+from mlncoref.mln.language.templates import parse_formulas
 from mlncoref.models.estimates import Estimates
 from mlncoref.training import statistics
 from mlncoref.training.priors import STUDY_STDEV, Learner
@@ -131,3 +134,13 @@ def test_overlapping_templates_give_net_effects_and_no_others():
     instances = [each for document in documents for each in document]
     tests = statistics.ratio_tests(formulas, instances, Learner(10, even=True), ["antecedent_pos"])
     assert tests["antecedent_pos"] == (0, 0, None)
+
+
+def test_adapting_passes_over_a_family_with_too_few_instances():
+    documents = simulated(5, 1, 50)
+    start, _ = study(documents)
+    nouns = parse_formulas([("x", "0 match_type(?p, ?c, +?a) ^ anaphoric(?p, ?c)")], PREDICATES)
+    noun = Instance(2, {}, {"match_type": ["SameNoun", None]}, answer=0)
+    formulas = FormulaSet((*FORMULAS.templates, *nouns.templates))
+    adapted = Learner(start=start).learn(formulas, [noun])
+    assert {name: adapted.tables[name] for name in start.tables} == start.tables

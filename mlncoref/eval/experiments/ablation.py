@@ -15,6 +15,7 @@ from mlncoref.mln.instance import Instance
 from mlncoref.mln.language.formula import FormulaSet
 from mlncoref.mln.language.templates import nearest
 from mlncoref.mln.network import Network, firing
+from mlncoref.mln.weights import BROKEN
 from mlncoref.training.statistics import log_likelihood
 
 ALL, FIRES = "all", "fires"
@@ -73,8 +74,9 @@ def figures(
     likelihoods: dict[tuple[str, str], list[_Sums]] = defaultdict(list)
     accuracies: dict[tuple[str, str], list[_Sums]] = defaultdict(list)
     for number, (document, models) in enumerate(zip(found.documents, networks, strict=True)):
-        asked = ask(document)
-        full = [log_likelihood(models[""], instance) for _, instance in asked]
+        logs = [(pair, log_likelihood(models[""], pair[1])) for pair in ask(document)]
+        allowed = [each for each in logs if each[1] > BROKEN / 2]  # by the hard formulas
+        asked, full = [pair for pair, _ in allowed], [log for _, log in allowed]
         spans = [(question.mention.start, question.mention.end) for question, _ in asked]
         classes = {ALL: list(range(len(asked))), FIRES: []} | {
             each.text: [at for at, pair in enumerate(asked) if each.holds(document, *pair)]
@@ -86,7 +88,7 @@ def figures(
             reduced = [log_likelihood(models[name], instance) for _, instance in asked]
             ours, theirs = (found.judged[system][number] for system in (MODEL, WITHOUT + name))
             for where, members in classes.items():
-                totals = (sum(logs[at] for at in members) for logs in (full, reduced))
+                totals = (sum(own[at] for at in members) for own in (full, reduced))
                 likelihoods[name, where].append(_Sums(next(totals), next(totals), len(members)))
                 both = {spans[at] for at in members} & ours.keys() & theirs.keys()
                 right = (sum(judged[span] for span in both) for judged in (ours, theirs))
