@@ -93,6 +93,8 @@ THIRD_PERSON = frozenset([*PERSONAL, "es"])
 INDEFINITES = {  # pronouns that open an entity, as nouns do
     **dict.fromkeys(["jeder", "jeden", "jedem", "keiner", "einer", "mancher", "wer"], MASC),
     **dict.fromkeys(["jemand", "jemanden", "jemandem", "niemand", "derjenige", "jedermann"], MASC),
+    **dict.fromkeys(["demjenigen"], MASC),
+    **dict.fromkeys(["derjenigen"], FEM | PLUR),
     **dict.fromkeys(["jede", "eine", "keine", "diejenige"], FEM),
     **dict.fromkeys(["alle", "allen", "viele", "vielen", "einige", "manche", "wenige"], PLUR),
     **dict.fromkeys(["beide", "beiden", "andere", "anderen", "mehrere", "meisten"], PLUR),

@@ -2,9 +2,11 @@
 
 from operator import attrgetter
 
-from mlncoref.german.agreement import FEM, MASC, PLUR
+from mlncoref.german import adjectival
+from mlncoref.german.agreement import FEM, MASC, NEUT, PLUR
 from mlncoref.german.pronouns import ADVERBS, FORMS
-from mlncoref.mentions import phrases, pronouns
+from mlncoref.mentions import aliases, names, phrases, pronouns
+from mlncoref.mentions.extents import has_half_quotation, with_whole_quotations
 from mlncoref.mentions.markable import Draft
 from mlncoref.mentions.syntax import NOUN_TAGS, Tree
 
@@ -15,39 +17,96 @@ def find_markables(tree: Tree, adverbs: bool = False) -> list[Draft]:
     """The markables in the order of resolving. No two have the same span."""
     tokens = tree.tokens
     found: dict[int, Draft] = {}
+    runs, has_cue = names.runs(tree), False
     for i in tree.sentence:
         token = tokens[i]
         form = token.text.lower()
+        has_cue = has_cue or form in aliases.CUES
+        if i in runs:
+            if i == _head_of_name(tree, runs[i]):
+                found[i] = phrases.noun_phrase(tree, i, runs)
+            continue
         markable = pronouns.pronoun_at(tree, i, form) if form in FORMS else None
         if markable is None:
-            if token.tag in NOUN_TAGS:
+            if token.tag in NOUN_TAGS or (token.tag == "ADJA" and _is_noun(tree, i)):
                 if phrases.is_head(tree, i) and any(map(str.isalpha, form)):
-                    markable = phrases.noun_phrase(tree, i)
+                    markable = phrases.noun_phrase(tree, i, runs)
             elif adverbs and form in ADVERBS:
                 markable = pronouns.adverb_at(tree, i, form)
-            elif token.tag in ("PIS", "PWS", "PDS"):
+            elif token.tag in ("PIS", "PWS", "PDS") or _is_both(tree, i, form):
                 markable = phrases.indefinite(tree, i, form)
             elif token.tag in ("ADJA", "CARD"):
                 markable = phrases.without_noun(tree, i)
         if markable is not None:
             found[i] = markable
-    coordinations = []
+    if has_cue:
+        aliases.define(tree, found)
     for i, markable in list(found.items()):
-        is_apposed = tokens[i].dep in ("app", "par") or markable.preposition == "namens"
-        if is_apposed and _absorb(tree, markable, found):
+        if (phrase := _described(tree, markable, found)) and _absorb(tree, markable, phrase):
             del found[i]
+    coordinations = []
     for i, markable in found.items():
+        if markable.function in ("Det", "Gen") and (owned := found.get(markable.governor)):
+            owned.owner = owned.owner or markable
         if tree.children[i] and (whole := _coordination(tree, markable, found)):
             coordinations.append(whole)
     by_span = {(m.start, m.end): m for m in (*coordinations, *found.values())}
     return sorted(by_span.values(), key=attrgetter("place"))
 
 
-def _absorb(tree: Tree, apposition: Draft, found: dict[int, Draft]) -> bool:
-    """Fold an apposition into its phrase: Roth, die Chefin; ein Mann namens Roth."""
-    above = tree.heads.get(apposition.head, -1)
-    phrase = found.get(tree.heads.get(above, -1) if apposition.preposition == "namens" else above)
-    if phrase is None or phrase.head > apposition.head or not phrase.category:
+def _head_of_name(tree: Tree, name: range) -> int:
+    """The word that heads a long name, or -1 if a noun before it does: der Zeuge Dr. Roth."""
+    tops = [i for i in name if tree.heads.get(i, -1) not in name]
+    if not all(phrases.is_head(tree, i) or tree.heads[i] >= name.stop for i in tops):
+        return -1
+    nouns = [i for i in tops if tree.tokens[i].tag in NOUN_TAGS] or [name[-1]]
+    return min(nouns, key=lambda i: tree.role(i)[0] in ("Other", "Root"))
+
+
+def _ends_phrase(tree: Tree, i: int) -> bool:
+    return i + 1 == tree.sentence.stop or tree.tokens[i + 1].tag not in (*NOUN_TAGS, "ADJA", "CARD")
+
+
+def _is_noun(tree: Tree, i: int) -> bool:
+    """Whether a supposed adjective has a capital and no noun: sagte die Kleine."""
+    word = tree.tokens[i].text
+    is_alone = i > tree.sentence.start and not word[0].islower() and _ends_phrase(tree, i)
+    return is_alone and not word.islower() and bool(adjectival.split(word))
+
+
+def _is_both(tree: Tree, i: int, form: str) -> bool:
+    return form in ("beide", "beiden") and _ends_phrase(tree, i)
+
+
+def _phrase_at(i: int, found: dict[int, Draft]) -> Draft | None:
+    """The phrase with this head, or with this word in its name."""
+    return found.get(i) or next((m for m in found.values() if i in m.name_words), None)
+
+
+def _described(tree: Tree, apposition: Draft, found: dict[int, Draft]) -> Draft | None:
+    """The phrase that this one may be an apposition of: Roth, die Chefin; ein Mann namens Roth."""
+    tokens, above = tree.tokens, tree.heads.get(apposition.head, -1)
+    if apposition.preposition == "namens":
+        return found.get(tree.heads.get(above, -1))
+    is_apposed = tokens[apposition.head].dep in ("app", "par")
+    if is_apposed and (phrase := _phrase_at(above, found)):
+        return phrase
+    # The parser takes some for a second subject or object, or for a list without an "und".
+    start, end = apposition.start, apposition.end
+    if apposition.category != "person" or start == tree.sentence.start or end >= tree.sentence.stop:
+        return None
+    if tokens[start - 1].text != "," or tokens[end].text not in ",." or apposition.names:
+        return None
+    is_listed = tree.child(apposition.head, "cj") >= 0 or tree.child(apposition.head, "cd") >= 0
+    if is_listed or apposition.determiner not in ("Def", "Indef"):
+        return None
+    before = (m for m in found.values() if m.end == start - 1 and m.names)
+    return next((m for m in before if m.clause is apposition.clause or is_apposed), None)
+
+
+def _absorb(tree: Tree, apposition: Draft, phrase: Draft) -> bool:
+    """Fold an apposition into its phrase, if the two can be one."""
+    if phrase.head >= apposition.head or not phrase.category:
         return False
     if not apposition.category or (phrase.likely == PLUR) != (apposition.likely == PLUR):
         return False
@@ -59,6 +118,8 @@ def _absorb(tree: Tree, apposition: Draft, found: dict[int, Draft]) -> bool:
             return False
         if phrase.category == "person":  # Roth (SPD)
             return False
+    if names.is_doubtful(phrase) and apposition.category in ("group", "place"):
+        phrase.category, phrase.name_type, phrase.likely, people = "name", "", NEUT, False
     shared = phrase.readings & apposition.likely.sex
     if people and shared:
         phrase.readings = shared | phrase.likely.when(phrase.kind == "noun")
@@ -70,6 +131,9 @@ def _absorb(tree: Tree, apposition: Draft, found: dict[int, Draft]) -> bool:
     if phrase.category == "name":
         phrase.category = apposition.category
     phrase.names += apposition.names
+    phrase.name_words = phrase.name_words or apposition.name_words
+    phrase.suffix = phrase.suffix or apposition.suffix
+    phrase.aliases += apposition.aliases
     phrase.nouns += apposition.nouns
     phrase.name_type = phrase.name_type or apposition.name_type
     phrase.outer_end = apposition.outer_end
@@ -83,14 +147,18 @@ def _coordination(tree: Tree, first: Draft, found: dict[int, Draft]) -> Draft | 
         return None
     parts, i, adds = [first], first.head, False
     while True:
-        later = [j for j in tree.children[i] if j > i and tokens[j].dep in ("cd", "cj")]
+        part = found.get(i)
+        below = [j for k in (i, *(part.name_words if part else ())) for j in tree.children[k]]
+        after = part.end if part and part.names else i + 1
+        later = [j for j in below if j >= after and tokens[j].dep in ("cd", "cj")]
         if not later:
             break
         i = later[0]
         if tokens[i].dep == "cd":
             adds |= tokens[i].text in _ADDING
-        elif i in found:
-            parts.append(found[i])
+        elif (part := _phrase_at(i, found)) and part.head > parts[-1].head:
+            parts.append(part)
+            i = part.head
         else:
             break
     if len(parts) < 2 or not adds:
@@ -100,7 +168,11 @@ def _coordination(tree: Tree, first: Draft, found: dict[int, Draft]) -> Draft | 
     if any(part.kind in ("speaker", "reflexive", "relative", "adverb") for part in parts):
         return None
     start, end = first.start, parts[-1].end
-    if any(token.tag.endswith("FIN") for token in tokens[start:end]):
+    if any(token.tag[:1] == "V" and token.tag[-2:] != "PP" for token in tokens[start:end]):
+        return None
+    own = range(first.head, parts[-1].head + 1)
+    start, end = with_whole_quotations(tree, start, end, own)
+    if has_half_quotation(tokens[start:end]):
         return None
     whole = Draft(
         start, end, first.head, "noun", "", "NN", first.function, first.clause, PLUR, PLUR

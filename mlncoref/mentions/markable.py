@@ -33,6 +33,10 @@ class Draft:
     name_type: str = ""
     names: tuple[str, ...] = ()  # the words of its name, as keys
     nouns: tuple[str, ...] = ()  # its head noun, titles and appositions, as keys
+    name_words: tuple[int, ...] = ()  # the tokens of its name
+    suffix: str = ""  # what tells namesakes apart: senior, junior, II, or "firm" for a legal form
+    aliases: tuple[tuple[int, ...], ...] = ()  # the tokens of each name that is defined beside it
+    owner: "Draft | None" = None  # its possessive or genitive
     modifiers: frozenset[str] = frozenset()
     determiner: str = ""  # Def, Indef, Dem, Poss, Quant, Bare, Name, Pronoun or Coord
     outer_end: int = 0  # the end with loose appositions

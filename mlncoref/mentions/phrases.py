@@ -1,21 +1,20 @@
-"""Noun phrases and names: their extent, and what they say about their referent."""
+"""Noun phrases, and what they say about their referent."""
+
+from collections.abc import Mapping
 
 from mlncoref.document import Token
-from mlncoref.german import agreement
-from mlncoref.german.agreement import ANY, FEM, GENDERS, MASC, NEUT, NONE, PLUR, SINGULAR, Agreement
+from mlncoref.german import adjectival, agreement
+from mlncoref.german.agreement import ANY, GENDERS, MASC, NEUT, NONE, PLUR, SINGULAR, Agreement
 from mlncoref.german.lexicon import words as lexicon
+from mlncoref.german.nouns import is_couple
 from mlncoref.german.pronouns import ABSTRACT, INDEFINITES
-from mlncoref.german.spelling import INCLUSIVE_ENDING, QUOTATION_MARKS, plain_form
-from mlncoref.german.titles import SEXLESS_TITLES
+from mlncoref.german.spelling import plain_form
+from mlncoref.german.titles import SPELT_OUT
+from mlncoref.mentions import names
+from mlncoref.mentions.extents import extent
 from mlncoref.mentions.markable import Draft
+from mlncoref.mentions.names import name_key as name_key  # noqa: PLC0414
 from mlncoref.mentions.syntax import NOUN_TAGS, Tree
-
-_LEFT = frozenset({"nk", "ag", "pnc", "nmc", "adc", "uc"})
-_RIGHT = _LEFT | {"mnr", "pg", "op"}
-_BREAKS = frozenset([",", ";", ":", "–", "—", "-", "--", "(", ")", ".", "!", "?"])
-_CRIES = frozenset(["O", "Oh", "Ah", "Ach", "Ei", "He", "Na"])  # often taken for first names
-_LONGEST = 40  # tokens on either side of the head
-_NAME_CATEGORIES = {"PER": "person", "ORG": "group", "LOC": "place", "GPE": "place", "OTH": "thing"}
 
 
 def is_head(tree: Tree, i: int) -> bool:
@@ -44,76 +43,24 @@ def _is_genitive_name(word: Token, noun: Token) -> bool:
     return word.tag == "NE" and word.name_type == "PER" and word.text[-1] == "s" and is_common
 
 
-def extent(tree: Tree, head: int) -> tuple[int, int]:
-    """The phrase without its preposition, relative clause, loose apposition and later conjuncts."""
-    tokens, children = tree.tokens, tree.children
-    start = end = head
-    for child in children[head]:
-        if child < head and tokens[child].dep in _LEFT:
-            start = child
-            while (below := children[start]) and below[0] < start:
-                start = below[0]
-            break
-    while True:
-        for child in reversed(children[end]):
-            dep = tokens[child].dep
-            if child > end and (dep in _RIGHT or (end != head and dep in ("cd", "cj"))):
-                end = child
-                break
-        else:
-            break
-    if end > head and tokens[head + 1].tag == "ADV":  # what follows is rather the verb's
-        end = head
-    for i in range(head + 1, end + 1):
-        if tokens[i].text in _BREAKS or tokens[i].tag[:1] == "V" or i > head + _LONGEST:
-            end = i - 1
-            break
-    for i in range(head - 1, start - 1, -1):
-        if tokens[i].tag.endswith("FIN") or tokens[i].text in ":;." or i < head - _LONGEST:
-            start = i + 1
-            break
-    while start < head and (
-        tokens[start].tag.startswith(("$", "KON", "ITJ")) or tokens[start].text in _CRIES
-    ):
-        start += 1
-    while end > head and tokens[end].tag not in ("NN", "NE", "CARD", "FM", "PPER", "PRF", "XY"):
-        end -= 1
-    return start, _with_closing_marks(tree, start, end + 1)
-
-
-def _with_closing_marks(tree: Tree, start: int, end: int) -> int:
-    """Take in a quotation mark that closes one inside, or the rest of "Forscher : innen"."""
-    tokens, stop = tree.tokens, tree.sentence.stop
-    if end >= stop:
-        return end
-    mark = tokens[end].text
-    if mark in QUOTATION_MARKS:
-        return end + sum(token.text in QUOTATION_MARKS for token in tokens[start:end]) % 2
-    if mark in ":*_" and end + 1 < stop:
-        return end + 2 * bool(INCLUSIVE_ENDING.fullmatch(f"x{mark}{tokens[end + 1].text}", 1))
-    return end
-
-
-def name_key(word: str) -> str:
-    """A word of a name, the same in the genitive."""
-    return word.lower().rstrip("'’.").removesuffix("s").rstrip("'’")
-
-
-def noun_phrase(tree: Tree, head: int) -> Draft:
-    """The markable of a noun or name that heads a phrase."""
+def noun_phrase(tree: Tree, head: int, runs: Mapping[int, range]) -> Draft:
+    """The markable of a noun or name that heads a phrase. `runs` are the sentence's long names."""
     tokens = tree.tokens
-    token = tokens[head]
-    phrase, preposition = _phrase(tree, head)
-    allowed, determiner = ANY, "Bare"
-    core, modifiers = [head], []
-    for i in tree.children[head]:
+    token, own = tokens[head], runs.get(head, range(head, head + 1))
+    parts = [i for i in tree.children[head] if _is_name_part(tokens[i]) and not is_head(tree, i)]
+    for run in filter(None, map(runs.get, parts)):
+        own = range(min(own.start, run.start), max(own.stop, run.stop))
+    phrase, preposition = _phrase(tree, head, own)
+    article, allowed, determiner = "", ANY, "Bare"
+    core, modifiers = set(own), []
+    for i in tree.children[head] if len(own) == 1 else _dependents(tree, own):
         child = tokens[i]
         if not phrase.start <= i < phrase.end:
             continue
-        if child.tag in NOUN_TAGS and child.dep in ("pnc", "nk") and not is_head(tree, i):
-            core += [i, *(j for j in tree.children[i] if _is_name_part(tokens[j]))]
+        if i in parts:
+            core |= {i, *(j for j in tree.children[i] if _is_name_part(tokens[j]))}
         elif i < head and (known := agreement.DETERMINERS.get(child.text.lower())):
-            determiner, allowed = known
+            article, (determiner, allowed) = child.text.lower(), known
         elif i < head and (child.dep == "ag" or child.tag in ("PIAT", "PWAT", "CARD")):
             if determiner == "Bare":
                 determiner = "Poss" if child.dep == "ag" else "Quant"
@@ -122,11 +69,16 @@ def noun_phrase(tree: Tree, head: int) -> Draft:
             below = tree.child(i, "nk") if child.tag.startswith("APP") else -1
             modifiers.append(tokens[i if below < 0 else below].lemma.lower())
     if determiner == "Bare" and preposition >= 0 and tokens[preposition].tag == "APPRART":
-        determiner, allowed = "Def", agreement.contraction(tokens[preposition].text)
+        article = tokens[preposition].text.lower()
+        determiner, allowed = "Def", agreement.contraction(article)
     phrase.determiner = determiner
     if modifiers:
         phrase.modifiers = frozenset(modifiers)
-    if len(core) == 1 and token.tag == "NN" and token.name_type != "PER":
+    if len(core) > 1:
+        _describe_name(phrase, sorted(core), tree, allowed)
+    elif _describe_adjectival(phrase, token, article, allowed):
+        pass
+    elif token.tag == "NN" and token.name_type != "PER":
         phrase.name_type = token.name_type
         _describe_noun(phrase, token, allowed)
         if tokens[phrase.end - 1].text == "innen":
@@ -134,8 +86,12 @@ def noun_phrase(tree: Tree, head: int) -> Draft:
         elif phrase.readings.without(phrase.natural) & PLUR and _has_plural_verb(tree, phrase):
             phrase.likely = PLUR
     else:
-        _describe_name(phrase, [tokens[i] for i in sorted(core)], token, allowed)
+        _describe_name(phrase, [head], tree, allowed)
     return phrase
+
+
+def _dependents(tree: Tree, words: range) -> list[int]:
+    return sorted(i for word in words for i in tree.children[word] if i not in words)
 
 
 def indefinite(tree: Tree, i: int, form: str) -> Draft | None:
@@ -147,6 +103,8 @@ def indefinite(tree: Tree, i: int, form: str) -> Draft | None:
     phrase.readings = phrase.likely = readings
     phrase.tag, phrase.determiner = "PIS", "Quant"
     phrase.category = "thing" if form in ABSTRACT else "person"
+    if form == "beiden" and i > tree.sentence.start and tree.tokens[i - 1].tag in ("ART", "PDAT"):
+        phrase.start = min(phrase.start, i - 1)
     return phrase
 
 
@@ -183,9 +141,9 @@ def _is_name_part(token: Token) -> bool:
     return token.dep in ("pnc", "nk") and token.tag in NOUN_TAGS
 
 
-def _phrase(tree: Tree, head: int) -> tuple[Draft, int]:
+def _phrase(tree: Tree, head: int, name: range | None = None) -> tuple[Draft, int]:
     token = tree.tokens[head]
-    start, end = extent(tree, head)
+    start, end = extent(tree, head, name or range(head, head + 1))
     function, preposition = tree.role(head)
     phrase = Draft(start, end, head, "noun", "", "NN", function, tree.clause(head))
     phrase.lemma, phrase.outer_end = token.text.lower(), end
@@ -216,78 +174,44 @@ def _describe_noun(phrase: Draft, token: Token, allowed: Agreement) -> None:
         phrase.category = (
             "person" if lexicon.person_probability(lemma[:-1]) > 0.9 else phrase.category
         )
+    if is_couple(phrase.lemma) and phrase.category != "person":
+        phrase.category = "group"
     possible, phrase.likely = agreement.noun_readings(token, allowed, allowed != ANY)
     phrase.natural = agreement.natural_readings(phrase.lemma, phrase.category, phrase.likely)
     phrase.readings = possible | phrase.natural
 
 
-def _describe_name(phrase: Draft, core: list[Token], head: Token, allowed: Agreement) -> None:
+def _describe_adjectival(phrase: Draft, token: Token, article: str, allowed: Agreement) -> bool:
+    """Der Beklagte, die Beklagte: the article and the ending tell the sex, and no lexicon can."""
+    is_name = token.name_type == "PER" and not article
+    if is_name or token.tag == "NE" and not article or not (word := adjectival.split(token.text)):
+        return False
+    found = adjectival.readings(word[1], article, allowed, phrase.function, phrase.preposition)
+    if found:
+        phrase.lemma, phrase.category = word[0] + "e", "person"
+        phrase.nouns, (phrase.readings, phrase.likely) = (phrase.lemma,), found
+    return bool(found)
+
+
+def _describe_name(phrase: Draft, core: list[int], tree: Tree, allowed: Agreement) -> None:
     """A name with its titles, or nouns in close apposition."""
-    typed = any(word.name_type for word in core)
-    titles: list[Token] = []
-    names: list[Token] = []
-    for word in core:
-        if word is core[-1] and len(core) > 1:
-            is_name = word.tag != "NN" or bool(word.name_type or names) or _is_person(core[0])
-        elif word.tag == "NN":
-            is_name = bool(names) or (word.name_type == "PER" and not _is_title(word, allowed))
-        else:
-            is_name = bool(word.name_type or names) or not (typed and _is_person(word))
-        (names if is_name else titles).append(word)
+    tokens = tree.tokens
+    if names.is_firm([tokens[i] for i in core]):
+        names.describe_firm(phrase, core, tokens, allowed)
+        return
+    titles, words = names.divide(phrase, core, tokens, allowed)
     if titles:
-        _describe_noun(phrase, titles[0], allowed)
-        phrase.nouns = tuple(title.lemma.lower() for title in titles)
-    if not names:
-        return
-    phrase.kind, phrase.tag = "name", "NE"
-    phrase.names = tuple(name_key(word.text) for word in names)
-    phrase.lemma = phrase.names[-1]
-    phrase.name_type = names[-1].name_type or names[0].name_type
-    if phrase.determiner == "Bare":
-        phrase.determiner = "Name"
-    sex = GENDERS.get(_first_name_gender(names[0], phrase.function == "Gen", len(names) > 1), NONE)
-    if titles and not titles[0].text.lower().startswith(SEXLESS_TITLES):
-        if phrase.category == "person" and sex and phrase.likely != PLUR:
-            phrase.likely = phrase.likely if phrase.likely.sex else phrase.likely | sex
-            phrase.readings, phrase.natural = phrase.likely | sex, sex.without(phrase.likely)
-        elif phrase.name_type == "PER" and phrase.category not in ("person", "group", "animal"):
-            phrase.readings |= sex or MASC | FEM
-            phrase.category = "person" if allowed == ANY else phrase.category
-        return
-    is_person = phrase.name_type == "PER" or bool(titles)
-    if sex and allowed == ANY and not is_person:
-        is_person = lexicon.first_name_probability(names[0].text) > 0.8
-    phrase.category = "person" if is_person else _NAME_CATEGORIES.get(phrase.name_type, "name")
-    parsed = PLUR if head.number == "p" else GENDERS.get(head.gender, SINGULAR)
-    if allowed != ANY:
-        phrase.likely = sex & allowed.when(is_person) or allowed.narrowed(parsed)
-        phrase.readings = allowed | sex.when(is_person)
-    elif is_person:
-        phrase.readings = phrase.likely = sex or MASC | FEM
-        if not sex and len(names) == 1:  # it may be a firm or a place after all
-            phrase.readings |= NEUT
-    else:
-        phrase.likely = SINGULAR if phrase.category == "name" else NEUT
-        phrase.readings = SINGULAR | parsed
-    phrase.natural = PLUR if phrase.category == "group" and not phrase.likely & PLUR else NONE
-    phrase.readings |= phrase.natural
+        nouns = [_noun_key(names.spelt_out(title)) for title in titles]
+        _describe_noun(phrase, names.spelt_out(titles[0]), allowed)
+        if adjectival.split(titles[0].text):
+            article = tokens[phrase.start].text.lower()
+            _describe_adjectival(phrase, titles[0], article, allowed)
+        phrase.nouns = (*nouns, *filter(None, map(SPELT_OUT.get, nouns)))
+    if words:
+        names.describe_name(phrase, titles, words, tokens[phrase.head], allowed)
 
 
-def _is_person(word: Token) -> bool:
-    return lexicon.noun_class(word.lemma) == "person"
-
-
-def _is_title(word: Token, allowed: Agreement) -> bool:
-    """Whether a noun that the parser counts into a person's name is a common noun."""
-    if allowed != ANY:
-        return True
-    return _is_person(word) and lexicon.first_name_probability(word.text) < 0.5
-
-
-def _first_name_gender(word: Token, genitive: bool, has_surname: bool) -> str:
-    name = word.text.removesuffix("'s").removesuffix("’s").rstrip("'’")
-    if genitive and not has_surname and name == word.text:
-        name = name.removesuffix("s")
-    if has_surname or lexicon.first_name_probability(name) > 0.5:
-        return lexicon.first_name_gender(name)
-    return ""
+def _noun_key(noun: Token) -> str:
+    if word := adjectival.split(noun.text):
+        return word[0] + "e"
+    return (noun.text if noun.text[-1] == "." else noun.lemma).lower()

@@ -98,7 +98,12 @@ def _pointing(
         if token.dep == "nk":
             return None
         tag = "PDS"  # an article without a noun
+    elif tag == "PDAT" and token.dep != "nk" and lemma in ("dieser", "jener"):
+        tag = "PDS"
     if lemma in ("der", "welcher") and tag in ("PRELS", "PRELAT", "PWS", "PDS", "PDAT"):
+        if not any(_is_verb(word) for word in tree.tokens[i : tree.sentence.stop]):
+            if _next_tag(tree, i) in ("ADJA", "NN"):
+                return None
         after_comma = _follows_comma(tree, i)
         clause = tree.clause(i)
         verb_last = clause.top > i + 1 and clause.type != "Main"
@@ -113,7 +118,29 @@ def _pointing(
         return None
     if form == "das":  # it points to an event or a proposition
         return None
+    if lemma == "der" and not is_genitive and _opens_long_phrase(tree, i):
+        return None
     return "demonstrative", "dessen" if is_genitive else lemma, "PDS", readings
+
+
+def _is_verb(token: Token) -> bool:
+    return token.tag[:1] == "V" and token.text[0].islower()
+
+
+def _next_tag(tree: Tree, i: int) -> str:
+    return tree.tokens[i + 1].tag if i + 1 < tree.sentence.stop else ""
+
+
+def _opens_long_phrase(tree: Tree, i: int) -> bool:
+    """Whether a later adjective and noun lack this article: die seit Mai geltende Regel."""
+    tokens = tree.tokens
+    for j in range(i + 2, min(i + 14, tree.sentence.stop - 1)):
+        if tokens[j - 1].tag[:1] in "V$":
+            break
+        is_bare = tokens[j - 1].tag in ("ADV", "ADJD", "PTKNEG", "NN", "NE", "CARD", "PROAV")
+        if is_bare and tokens[j].tag == "ADJA" and tokens[j + 1].tag == "NN":
+            return tokens[j].text.endswith(("e", "en"))
+    return False
 
 
 def _follows_comma(tree: Tree, i: int) -> bool:
@@ -132,7 +159,7 @@ def _opens_verb_last_clause(tree: Tree, i: int, readings: Agreement) -> bool:
     tokens, sentence = tree.tokens, tree.sentence
     stop = next((j for j in range(i, sentence.stop) if tokens[j].text in ",.;:!?"), sentence.stop)
     last = tokens[stop - 1]
-    if last.tag[:1] != "V" or not (last.tag.endswith("FIN") or last.dep == "rc"):
+    if not _is_verb(last) or not (last.tag.endswith("FIN") or last.dep == "rc"):
         return False
     if any(
         token.tag in ("KOUS", "KON") or token.tag.endswith("FIN") for token in tokens[i : stop - 1]

@@ -4,12 +4,24 @@ import re
 from collections.abc import Sequence
 
 from mlncoref.german.spelling import QUOTATION_MARKS, plain_form
+from mlncoref.german.titles import DEGREE, is_title
 
 _FINAL = frozenset([".", "!", "?", "…", "...", "?!", "!?", "!!", "!!!"])
 _BREAKS = _FINAL | QUOTATION_MARKS | {":", ";", "–", "—", "-", "--", ")", "]", "'", "’", "|", "/"}
 _NO_SPACE_BEFORE = _FINAL | {",", ":", ";", ")", "]"}
 _PLAIN = dict.fromkeys(QUOTATION_MARKS, '"') | {"–": "-", "—": "-"}
 NAME_OR_MONTH = re.compile(r"(?<!\d\. )(?<!\d\.)\bJan(?=\.(?! ?\d))")  # with no date: the name
+# Abbreviations whose full stop spaCy would take for the end of a sentence.
+ABBREVIATION = re.compile(
+    rf"(?<![\w.-])(?:{DEGREE.pattern}(?= [A-ZÄÖÜ]| [a-z]+\.)|(?:Hrn|Frl|Mme|Mrs?|Ms)\.(?= [A-ZÄÖÜ])"
+    r"|(?:sen|jun|[JS]r|geb|verh|verw|gest|Az|Rn|Ziff|Buchst|Bl|Bd|Pat|Fa|Cie|Inc|Ltd|[IVX]{2,5})"
+    r"\.(?= [a-zäöü\d(]|,))"
+)
+_OPENERS = frozenset(  # words that have a capital only at the start of a sentence
+    "Der Die Das Den Dem Des Ein Eine Einen Einem Einer Er Es Ich Wir Man Sein Seine Dieser Diese "  # noqa: SIM905
+    "Dieses Dort Da Dann Danach Später Am Im In An Auf Aus Bei Mit Nach Vor Als Auch Aber Doch Und "
+    "Sie Ihr Ihre Dabei Zudem Nun Wenn Weil Seit".split()
+)
 
 
 def shown_to_parser(words: Sequence[str]) -> list[str]:
@@ -51,7 +63,11 @@ def sentence_starts(shown: Sequence[str], spaces: Sequence[bool]) -> list[bool |
         opens_quote = word == '"' and spaces[i - 1] and not spaces[i]
         if not (opens_quote or word[0].isupper() or word[0].isdigit() or word in ("(", "-")):
             continue
-        if before == '"':
+        if is_title(before):
+            starts[i] = word in _OPENERS
+        elif len(before) == 2 and before[0].isupper() and before[1] == ".":  # an initial
+            starts[i] = word in _OPENERS and (i < 2 or shown[i - 2] != "z.") or None
+        elif before == '"':
             if spaces[i - 1] and i > 1 and shown[i - 2] in _FINAL:
                 starts[i] = True
         elif before in ("!", "?") or (before == "." and i > 1 and _is_whole_word(shown[i - 2])):
