@@ -114,7 +114,11 @@ _WALKS = {"relative": _before_relative, "adverb": _before_adverb}
 
 
 def objection(pronoun: Markable, entity: Entity, mention: Markable) -> str:
-    """Why binding rules the entity out, or "" if it does not."""
+    """Why binding or a predicate rules the entity out, or "" if nothing does."""
+    if (subject := entity.describes) and pronoun.kind in ("personal", "possessive", "es"):
+        in_relative = mention.kind == "relative" and mention.sentence == pronoun.sentence
+        if subject.readings.agrees(entity.likely & pronoun.readings) and not in_relative:
+            return "only describes its subject"
     if mention.sentence != pronoun.sentence or pronoun.kind == "relative":
         return ""
     for other in entity.mentions[-3:]:

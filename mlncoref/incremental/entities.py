@@ -3,8 +3,10 @@
 from collections.abc import Iterable
 
 from mlncoref.document import NOMINAL_KINDS
-from mlncoref.german.agreement import ANY, NONE, Agreement
-from mlncoref.mentions.markable import Markable
+from mlncoref.german.agreement import ANY, FEM, MASC, NONE, Agreement
+from mlncoref.mentions.markable import Draft, Markable
+from mlncoref.mentions.names import form_of
+from mlncoref.mentions.phrases import is_two
 
 
 class Entity:
@@ -16,7 +18,8 @@ class Entity:
     __slots__ = (
         *("category", "certainty", "grammatical", "last", "last_nominal", "last_subject", "likely"),
         *("mentions", "name_type", "names", "natural", "nouns", "number", "readings", "voices"),
-        *("describes", "members"),
+        *("aliases", "describes", "forms", "is_pair", "members", "modifiers", "owner", "sex"),
+        "suffix",
     )
 
     def __init__(self, first: Markable) -> None:
@@ -35,7 +38,18 @@ class Entity:
         self.nouns: tuple[str, ...] = ()
         self.members: tuple[Markable, ...] = ()  # of a group whose members were named apart
         self.describes: Markable | None = None  # the subject, if this is only its predicate noun
+        self.aliases: tuple[tuple[str, ...], ...] = ()  # the names that the text defines for it
+        self.owner: Draft | None = None  # the latest possessive or genitive of its phrases
+        self.suffix = ""
+        self.sex = NONE  # that of the first phrase which leaves no doubt
+        self.is_pair = False
+        self.forms: frozenset[str] = frozenset()  # how it has been named
+        self.modifiers: frozenset[str] = frozenset()  # of its latest phrases
         self.add(first)
+
+    @property
+    def is_actor(self) -> bool:
+        return self.category in ("person", "group") and self.last_subject is not None
 
     def add(self, mention: Markable) -> None:
         """Take a mention in, and with it its gender, number, animacy and name."""
@@ -85,6 +99,17 @@ class Entity:
         if len(mention.names) > len(self.names):
             self.names = mention.names
         self.learn_nouns(mention.nouns)
+        self.owner = mention.owner or self.owner
+        self.suffix = self.suffix or mention.suffix
+        self.is_pair = self.is_pair or is_two(mention)
+        if not self.sex and mention.category == "person" and mention.readings in (MASC, FEM):
+            self.sex = mention.readings.when(mention.names or mention.readings == FEM)
+        if mention.names:
+            self.forms |= {form_of(mention)}
+        if mention.modifiers:
+            self.modifiers = mention.modifiers.union(
+                self.modifiers if len(self.modifiers) < 20 else ()
+            )
 
     def learn_nouns(self, nouns: Iterable[str]) -> None:
         for noun in nouns:

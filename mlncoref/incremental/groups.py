@@ -1,25 +1,15 @@
 """Groups of people who were named apart: Edda traf Lorenz. Sie gingen essen."""
 
 from mlncoref.german.agreement import PLUR
-from mlncoref.german.nouns import is_couple
 from mlncoref.incremental.discourse import Discourse
 from mlncoref.incremental.entities import Entity
 from mlncoref.incremental.question import Decider, Search
 from mlncoref.mentions.markable import Markable
+from mlncoref.mentions.phrases import is_two
 
 EVIDENCE = "group_word"  # a model without weights for this predicate forms no groups
 _REACH = 4  # sentences
 _MOST = 5
-
-
-def is_two(mention: Markable) -> bool:
-    """Whether the words say that they stand for two: beide, die zwei Männer, das Paar."""
-    return (
-        len(mention.parts) == 2
-        or mention.lemma in ("beide", "beiden", "zwei")
-        or not mention.modifiers.isdisjoint(("beide", "beiden", "beider", "zwei"))
-        or is_couple(mention.lemma)
-    )
 
 
 def may_gather(mention: Markable) -> bool:
@@ -65,6 +55,7 @@ def find_members(mention: Markable, engine: Decider) -> None:
             return
         discourse.edit(group).members = (member, *group.members)
         people = people[[entity.last.number for entity in people].index(member.number) + 1 :]
+    group.is_pair = True
     group.category = group.category or "person"
     group.readings |= PLUR
     group.likely = PLUR | group.grammatical

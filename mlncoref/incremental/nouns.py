@@ -1,75 +1,120 @@
 """The candidates of a name or noun phrase: entities that share a word, or that it may describe."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable
 
 from mlncoref.german.agreement import FEM, MASC, NONE, PLUR
+from mlncoref.incremental import descriptions, groups
 from mlncoref.incremental.discourse import Discourse, ending_key
 from mlncoref.incremental.entities import Entity
 from mlncoref.incremental.question import Search
 from mlncoref.mentions.markable import Markable
-from mlncoref.mentions.phrases import name_key
+from mlncoref.mentions.names import FIRM, name_key
 
+DESCRIPTIONS = ("Kind", "Pronoun", "Proposed", "Pair", "Plural")  # relations with no shared word
 _DEFINITE = ("Def", "Dem")
 _NOUN_REACH = 60  # sentences; a name reaches back through the whole text
 _COMPOUND_REACH = 12
-_DESCRIPTION_REACH = 3
-_DESCRIBED = 3  # entities offered for their kind alone
 _MOST = 6
-_DESCRIBES = {  # what a noun of each category can be another word for
-    "person": ("person", "name"),
-    "group": ("group", "name", "place"),
-    "place": ("place",),
-    "animal": ("animal",),
-    "thing": ("thing",),
-}
+_NO_UMLAUT = str.maketrans("äöü", "aou")
 
 
 def offer_entities(search: Search) -> None:
     """Fill in the options of a name or noun phrase."""
-    phrase = search.mention
-    if (phrase.function == "Pred" and not phrase.names) or phrase.tag == "PIS":
+    phrase, discourse = search.mention, search.discourse
+    if phrase.function == "Pred" and not phrase.names:
+        return
+    widely = discourse.knows(descriptions.EVIDENCE)
+    if phrase.tag == "PIS" and not (widely and groups.may_gather(phrase)):
         return
     found: dict[Entity, str] = {}
     if phrase.names:
         _by_name(search, found)
     if phrase.nouns and (phrase.determiner not in ("Indef", "Quant") or phrase.names):
         _by_noun(search, found)
-    if phrase.determiner in _DEFINITE or (phrase.names and not found):
-        for entity, relation in _by_kind(search):
+    if not (phrase.names and found) or phrase.determiner in _DEFINITE:
+        for entity, relation in descriptions.described(phrase, discourse):
             found.setdefault(entity, relation)
-    if not found:
-        return
+    room = _MOST
     for entity in sorted(found, key=lambda entity: -entity.last.head):
+        relation = found[entity]
+        is_free = widely and relation in DESCRIPTIONS
         if why := objection(phrase, entity):
             search.rejected.append((entity.last, why))
-        elif len(search.options) < _MOST or found[entity].endswith("Name"):
-            search.offer(entity, entity.last, found[entity])
+        elif room > 0 or is_free or relation.endswith("Name"):
+            room -= not is_free
+            search.offer(entity, entity.last, relation)
 
 
 def recognise_surname(phrase: Markable, discourse: Discourse) -> Markable:
-    """A lone word is a person's name if it ends a known one: Katrin Weber … Weber."""
-    is_alone = phrase.determiner in ("Bare", "Name") and phrase.start == phrase.head
-    if not is_alone or len(phrase.names) + len(phrase.nouns) > 1:
+    """A word is a name if it ends a known one (Katrin Weber … Weber), or was defined as one."""
+    if len(phrase.names) + len(phrase.nouns) != 1:
         return phrase
     key = name_key(discourse.tokens[phrase.head].text)
+    name = {"kind": "name", "tag": "NE", "nouns": (), "name_words": (phrase.head,)}
+    for word in (key, name_key(phrase.lemma)) if phrase.determiner != "Indef" else ():
+        for entity in discourse.index.get(word, ()):
+            if (word,) in entity.aliases and (phrase.likely != PLUR or word == key):
+                sort = {"category": entity.category, "name_type": entity.name_type}
+                likely = phrase.likely if phrase.determiner in _DEFINITE else entity.likely
+                gender = {"readings": phrase.readings | entity.readings, "likely": likely}
+                return discourse.revise(phrase, **name, **sort, **gender, lemma=word, names=(word,))
+    if phrase.determiner not in ("Bare", "Name") or phrase.start != phrase.head:
+        return phrase
     for entity in discourse.index.get(key, ()):
-        if entity.category == "person" and len(entity.names) > 1 and entity.names[-1] == key:
-            name = {"kind": "name", "tag": "NE", "determiner": "Name", "name_type": "PER"}
-            words = {"lemma": key, "names": (key,), "nouns": (), "category": "person"}
+        is_full = len(entity.names) > 1 or bool(entity.nouns and phrase.kind == "noun")
+        if entity.category == "person" and is_full and entity.names[-1:] == (key,):
+            sort = {"determiner": "Name", "name_type": "PER", "category": "person"}
             gender = {"readings": MASC | FEM, "likely": MASC | FEM, "natural": NONE}
-            return discourse.revise(phrase, **name, **words, **gender)
+            return discourse.revise(phrase, **name, **sort, **gender, lemma=key, names=(key,))
     return phrase
 
 
-def describe_subject(predicate: Markable, discourse: Discourse) -> None:
-    """After "Roth ist Ärztin", "die Ärztin" can find Roth."""
-    if predicate.function != "Pred":
+def describe_subject(phrase: Markable, discourse: Discourse) -> None:
+    """Note what a settled phrase tells: its aliases, and what it says of its clause's subject.
+
+    After "Roth ist Ärztin", "die Ärztin" and "sie" find Roth, and not the predicate noun.
+    """
+    own = discourse.entity_of(phrase)
+    if own is None:
         return
-    for subject in discourse.in_sentence(predicate.sentence):
+    for alias in phrase.aliases:
+        words = tuple(name_key(discourse.tokens[i].text) for i in alias)
+        discourse.edit(own).aliases += (words,)
+        _file(own, words, discourse)
+    if discourse.knows(descriptions.EVIDENCE) and phrase.tag != "PIS":
+        _file(own, (_stem_key(phrase.lemma), *descriptions.keys(phrase, discourse)), discourse)
+    is_role = phrase.function == "As" and phrase.category == "person"
+    if not (phrase.function == "Pred" or is_role) or phrase.determiner == "Quant":
+        return
+    for subject in reversed(discourse.in_sentence(phrase.sentence)):
         entity = discourse.entity_of(subject)
-        if subject.head == predicate.clause.subject and entity and subject.names:
-            discourse.edit(entity).learn_nouns(predicate.nouns)
-            discourse.file(entity, predicate)
+        if subject.head != phrase.clause.subject or entity is own or subject.tag == "PIS":
+            continue
+        if entity is None or not entity.mentions or subject.kind == "speaker":
+            return
+        is_empty = subject.kind in ("es", "demonstrative") and len(entity.mentions) == 1
+        is_other = discourse.tokens[phrase.start - 1].text == "wie" or phrase.clause.has_object
+        if is_empty or (is_role and (is_other or not entity.likely.agrees(phrase.likely))):
+            return
+        discourse.edit(entity).learn_nouns(phrase.nouns)
+        discourse.file(entity, phrase)
+        _file(entity, descriptions.keys(phrase, discourse), discourse)
+        if entity.category == "name" and phrase.category != "time":
+            entity.category = phrase.category
+        if len(own.mentions) == 1 and not phrase.names:
+            discourse.edit(own).describes = subject
+        return
+
+
+def _stem_key(noun: str) -> str:
+    """The same for the forms that the lemmatiser fails on: Fuchses, Füchse, Fuchs."""
+    return "%" + (noun.translate(_NO_UMLAUT).rstrip("ens") or noun)
+
+
+def _file(entity: Entity, keys: Iterable[str], discourse: Discourse) -> None:
+    for key in keys:
+        others = [other for other in discourse.index.get(key, ()) if other is not entity]
+        discourse.trail.put(discourse.index, key, (*others[1 - _MOST :], entity))
 
 
 def _by_name(search: Search, found: dict[Entity, str]) -> None:
@@ -77,7 +122,7 @@ def _by_name(search: Search, found: dict[Entity, str]) -> None:
     for word in names:
         for entity in index.get(word, ()):
             known = entity.names
-            if known == names:
+            if known == names or names in entity.aliases:
                 found[entity] = "SameName"
             elif all(word in known for word in names):
                 found[entity] = "LastName" if names[-1] == known[-1] else "FirstName"
@@ -98,9 +143,13 @@ def _by_noun(search: Search, found: dict[Entity, str]) -> None:
             in_reach = entity.names or now - entity.last.sentence <= _NOUN_REACH
             if in_reach and not (phrase.names and entity.names):
                 found.setdefault(entity, "SameNoun")
-    if phrase.determiner not in _DEFINITE or phrase.names:
+    widely = search.discourse.knows(descriptions.EVIDENCE)
+    if phrase.names or not (phrase.determiner in _DEFINITE or (widely and phrase.owner)):
         return
     noun = phrase.lemma
+    for entity in index.get(_stem_key(noun), ()) if widely else ():
+        if now - entity.last.sentence <= _NOUN_REACH:
+            found.setdefault(entity, "SameStem")
     for entity in index.get(ending_key(noun), ()):
         if entity not in found and now - entity.last.sentence <= _COMPOUND_REACH:
             for known in entity.nouns:
@@ -113,42 +162,22 @@ def _by_noun(search: Search, found: dict[Entity, str]) -> None:
             found.setdefault(entity, "IsA")
 
 
-def _by_kind(search: Search) -> Iterator[tuple[Entity, str]]:
-    """Recent entities that the phrase may describe (die Post … das Unternehmen) or first name."""
-    phrase = search.mention
-    categories = _DESCRIBES.get(phrase.category, ())
-    is_thing = phrase.category == "thing" and phrase.determiner != "Dem"
-    if is_thing and phrase.function != "Subj":
-        return
-    wanted, oldest = _DESCRIBED, phrase.sentence - (1 if is_thing else _DESCRIPTION_REACH)
-    for entity in reversed(search.discourse.recent):
-        last = entity.last
-        if last.sentence < oldest or not wanted:
-            return
-        if entity.last_nominal is None:
-            if entity.readings & phrase.likely and last.kind in ("personal", "possessive"):
-                wanted -= 1
-                yield entity, "Pronoun"
-        elif entity.category in categories and not (phrase.names and entity.names):
-            if is_thing and not entity.names and last.determiner != "Indef":
-                continue
-            if last.clause is not phrase.clause and _fits(phrase, entity):
-                wanted -= 1
-                yield entity, "Kind"
-
-
-def _fits(phrase: Markable, entity: Entity) -> bool:
-    if phrase.category == "person":
-        return entity.readings.agrees(phrase.likely | phrase.natural)
-    return (phrase.likely == PLUR) == (entity.likely == PLUR)
-
-
 def objection(phrase: Markable, entity: Entity) -> str:
+    """Why a name or noun phrase cannot be this entity, or "" if it can."""
     last = entity.last
+    if entity.describes:
+        return "only describes its subject"
+    if phrase.suffix != entity.suffix and (why := _namesakes(phrase, entity)):
+        return why
+    if phrase.names in entity.aliases and last.end <= phrase.start:
+        return ""
     if last.sentence == phrase.sentence:
         for other in entity.mentions[-3:]:
             if other.start < phrase.end and phrase.start < other.end:
                 return "overlaps it"
+    is_sure = phrase.category == "person" and phrase.names and phrase.readings in (MASC, FEM)
+    if is_sure and entity.sex and entity.sex != phrase.readings:
+        return "differs in gender"
     if phrase.readings.agrees(entity.readings):
         return ""
     have_sex = phrase.readings.sex and entity.readings.sex
@@ -157,3 +186,13 @@ def objection(phrase: Markable, entity: Entity) -> str:
     if not phrase.names and (phrase.readings == PLUR) != (entity.readings == PLUR):
         return "differs in number"
     return ""
+
+
+def _namesakes(phrase: Markable, entity: Entity) -> str:
+    """Vogt senior is not Vogt junior, and the Vogt AG is neither."""
+    if phrase.suffix and entity.suffix:
+        return "is a namesake"
+    if phrase.suffix == FIRM and entity.category == "person":
+        return "is a person" if entity.sex or len(entity.names) > 1 else ""
+    is_person = phrase.names and phrase.category == "person" and phrase.likely in (MASC, FEM)
+    return "is a firm" if entity.suffix == FIRM and is_person else ""

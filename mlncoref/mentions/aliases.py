@@ -48,8 +48,9 @@ def define(tree: Tree, found: dict[int, Draft]) -> None:
             is_clause = tokens[inside[0]].text in ("der", "die", "das", "den")
             if not is_clause:
                 host.outer_end = max(host.outer_end, stop)
-            for j in alias if is_clause else inside:
-                found.pop(j, None)
+            for j, other in list(found.items()):
+                if j in (alias if is_clause else inside) or alias[-1] in other.name_words:
+                    del found[j]
 
 
 def _defined(tree: Tree, inside: list[int]) -> list[int]:

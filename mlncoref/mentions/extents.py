@@ -34,7 +34,9 @@ def extent(tree: Tree, head: int, name: range) -> tuple[int, int]:
             start = i + 1
             break
     if tokens[head].tag == "NE" and tokens[start].tag.startswith("APP"):  # a verb was misread
-        start = next(i for i in range(name.start, start - 1, -1) if i == start or _ends(tokens[i - 1]))
+        start = next(
+            i for i in range(name.start, start - 1, -1) if i == start or _ends(tokens[i - 1])
+        )
     while start < name.start and (
         tokens[start].tag.startswith(("$", "KON", "ITJ")) or tokens[start].text in _CRIES
     ):

@@ -87,7 +87,9 @@ def _firm(tree: Tree, i: int) -> range | None:
     tokens, sentence = tree.tokens, tree.sentence
     end = i + 1
     if tokens[i].text == "&":
-        if end == sentence.stop or not (tokens[end].text in _HEIRS or tokens[end].text[0].isupper()):
+        if end == sentence.stop or not (
+            tokens[end].text in _HEIRS or tokens[end].text[0].isupper()
+        ):
             return None
         end += 1
     elif tokens[i].text not in titles.LEGAL_FORMS:
@@ -105,9 +107,16 @@ def is_firm(words: Sequence[Token]) -> bool:
     return any(word.text == "&" or word.text in titles.LEGAL_FORMS for word in words[1:])
 
 
-def describe_firm(phrase: Draft, core: list[int], tokens: Sequence[Token], allowed: Agreement) -> None:
+def _is_business(noun: str) -> bool:
+    is_kind = noun.endswith(("erei", "werk", "handlung", "haus")) or field_of(noun.lower())
+    return bool(is_kind) and noun not in titles.LEGAL_FORMS
+
+
+def describe_firm(
+    phrase: Draft, core: list[int], tokens: Sequence[Token], allowed: Agreement
+) -> None:
     """A name with a legal form. A noun for a firm before it, and the form itself, describe it."""
-    kinds = [i for i in core[:-1] if tokens[i].tag == "NN" and field_of(tokens[i].text.lower())]
+    kinds = [i for i in core[:-1] if tokens[i].tag == "NN" and _is_business(tokens[i].text)]
     is_led = kinds[:1] == core[:1] and core[1:2] and tokens[core[1]].text not in _CUES
     phrase.name_words = tuple(core[bool(is_led and tokens[core[0]].text == "Firma") :])
     words = [tokens[i].text for i in core[bool(is_led) :] if tokens[i].text != "&"]
@@ -210,6 +219,19 @@ def describe_name(
 def is_sexless(title: str) -> bool:
     is_degree = bool(titles.DEGREE.fullmatch(title))
     return is_degree or (title.lower().startswith(titles.SEXLESS_TITLES) and title[-2:] != "in")
+
+
+def form_of(name: Draft) -> str:
+    """Firm, Full, Address (Frau Roth), Titled, Article (die Roth), First, Lone, or Other."""
+    if name.suffix == FIRM or name.category != "person":
+        return "Firm" if name.suffix == FIRM else "Other"
+    if len(name.names) > 1:
+        return "Full"
+    if name.nouns:
+        return "Address" if name.nouns[0] in ("herr", "frau", "fräulein") else "Titled"
+    if name.determiner != "Name":
+        return "Article"
+    return "First" if name.likely in (MASC, FEM) else "Lone"
 
 
 def is_doubtful(name: Draft) -> bool:

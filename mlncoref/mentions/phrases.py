@@ -13,7 +13,7 @@ from mlncoref.german.titles import SPELT_OUT
 from mlncoref.mentions import names
 from mlncoref.mentions.extents import extent
 from mlncoref.mentions.markable import Draft
-from mlncoref.mentions.names import name_key as name_key  # noqa: PLC0414
+from mlncoref.mentions.names import name_key as name_key
 from mlncoref.mentions.syntax import NOUN_TAGS, Tree
 
 
@@ -131,6 +131,16 @@ def without_noun(tree: Tree, i: int) -> Draft | None:
     return phrase
 
 
+def is_two(mention: Draft) -> bool:
+    """Whether the words say that they stand for two: beide, die zwei Männer, das Paar."""
+    return (
+        len(mention.parts) == 2
+        or mention.lemma in ("beide", "beiden", "zwei")
+        or not mention.modifiers.isdisjoint(("beide", "beiden", "beider", "zwei"))
+        or is_couple(mention.lemma)
+    )
+
+
 def _has_plural_verb(tree: Tree, phrase: Draft) -> bool:
     clause = phrase.clause
     is_alone = tree.child(phrase.head, "cd") < 0 and tree.child(phrase.head, "cj") < 0
@@ -184,7 +194,7 @@ def _describe_noun(phrase: Draft, token: Token, allowed: Agreement) -> None:
 def _describe_adjectival(phrase: Draft, token: Token, article: str, allowed: Agreement) -> bool:
     """Der Beklagte, die Beklagte: the article and the ending tell the sex, and no lexicon can."""
     is_name = token.name_type == "PER" and not article
-    if is_name or token.tag == "NE" and not article or not (word := adjectival.split(token.text)):
+    if is_name or (token.tag == "NE" and not article) or not (word := adjectival.split(token.text)):
         return False
     found = adjectival.readings(word[1], article, allowed, phrase.function, phrase.preposition)
     if found:

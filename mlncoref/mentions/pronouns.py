@@ -101,9 +101,9 @@ def _pointing(
     elif tag == "PDAT" and token.dep != "nk" and lemma in ("dieser", "jener"):
         tag = "PDS"
     if lemma in ("der", "welcher") and tag in ("PRELS", "PRELAT", "PWS", "PDS", "PDAT"):
-        if not any(_is_verb(word) for word in tree.tokens[i : tree.sentence.stop]):
-            if _next_tag(tree, i) in ("ADJA", "NN"):
-                return None
+        rest = tree.tokens[i : tree.sentence.stop]
+        if _next_tag(tree, i) in ("ADJA", "NN") and not any(map(_is_verb, rest)):
+            return None
         after_comma = _follows_comma(tree, i)
         clause = tree.clause(i)
         verb_last = clause.top > i + 1 and clause.type != "Main"

@@ -66,7 +66,7 @@ def sentence_starts(shown: Sequence[str], spaces: Sequence[bool]) -> list[bool |
         if is_title(before):
             starts[i] = word in _OPENERS
         elif len(before) == 2 and before[0].isupper() and before[1] == ".":  # an initial
-            starts[i] = word in _OPENERS and (i < 2 or shown[i - 2] != "z.") or None
+            starts[i] = (word in _OPENERS and (i < 2 or shown[i - 2] != "z.")) or None
         elif before == '"':
             if spaces[i - 1] and i > 1 and shown[i - 2] in _FINAL:
                 starts[i] = True

@@ -6,6 +6,7 @@ from mlncoref.formulas.predicates import (  # noqa: F401
     context,
     expletives,
     groups,
+    identity,
     joining,
     knowledge,
     nouns,

@@ -2,6 +2,7 @@
 
 from mlncoref.formulas.registry import predicate, steps
 from mlncoref.german.agreement import PLUR
+from mlncoref.incremental.nouns import DESCRIPTIONS
 from mlncoref.incremental.question import Option, Question
 
 _sentences = steps(0, 1, 2, 3, 5, 9, 17, 40)
@@ -11,7 +12,6 @@ _CONTRASTING = (  # adjectives that pick one of several
     *("ander", "weiter", "neu", "nächst", "übrig", "eigen", "zweit", "dritt", "viert", "letzt"),
     *("link", "recht", "ober", "unter", "vorder", "hinter", "künftig", "bisherig", "ähnlich"),
 )
-_DESCRIPTIONS = ("Kind", "Pronoun")
 
 
 @predicate("pronoun", "noun")
@@ -62,7 +62,7 @@ def match(q: Question, c: Option) -> str:
 @predicate("pair", "noun")
 def match_type(q: Question, c: Option) -> str:
     """They share a Name or a Noun, or the phrase could be a Description of the entity."""
-    if c.relation in _DESCRIPTIONS:
+    if c.relation in DESCRIPTIONS:
         return "Description"
     return "Name" if c.relation.endswith(("Name", "Abbreviation")) else "Noun"
 
@@ -107,7 +107,7 @@ def entity_category(q: Question, c: Option) -> str:
 @predicate("candidate", "noun")
 def entity_noun(q: Question, c: Option) -> str | None:
     """The entity's latest noun, where the phrase does not repeat it."""
-    return c.entity.nouns[-1] if c.entity.nouns and c.relation in _DESCRIPTIONS else None
+    return c.entity.nouns[-1] if c.entity.nouns and c.relation in DESCRIPTIONS else None
 
 
 @predicate("candidate", "noun", "adverb")
