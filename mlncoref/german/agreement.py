@@ -82,6 +82,11 @@ DETERMINERS: dict[str, tuple[str, Agreement]] = {
         for ending, readings in endings.items()
     },
 }
+DETERMINERS |= {
+    stem + ending: ("Poss", _EIN_ENDINGS[full])
+    for stem in ("unser", "euer")
+    for ending, full in (("m", "em"), ("n", "en"))
+} | {"euer": ("Poss", _EIN_ENDINGS[""])}
 _CONTRACTIONS = {"m": MASC | NEUT, "s": NEUT, "r": FEM}  # im, ins, zur
 _EITHER_SEX = ("gast", "mensch", "star", "fan", "liebling", "lehrling", "flüchtling", "säugling")
 _FEMININE_FOR_MEN = ("person", "geisel", "kraft", "waise", "hoheit", "majestät", "exzellenz")

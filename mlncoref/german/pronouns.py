@@ -30,14 +30,14 @@ SPEAKERS = {
 SPEAKER_POSSESSIVES = {
     stem + ending: lemma
     for lemma, stems in (
-        ("ich", ["mein"]),
-        ("du", ["dein"]),
-        ("wir", ["unser", "unsr"]),
-        ("euch", ["euer", "eur"]),
+        ("ich", ["mein", "meinig"]),
+        ("du", ["dein", "deinig"]),
+        ("wir", ["unser", "unsr", "unsrig"]),
+        ("euch", ["euer", "eur", "eurig"]),
     )
     for stem in stems
     for ending in ENDINGS
-}
+} | {"unserm": "wir", "unsern": "wir", "euerm": "euch", "euern": "euch"}
 _BY_ENDING = {"er": MASC | FEM, "e": FEM | PLUR, "es": NEUT, "em": MASC | NEUT, "en": MASC | PLUR}
 ARTICLE_FORMS = {
     "der": MASC | FEM,

@@ -49,7 +49,8 @@ def join(engine: Engine) -> None:
             for other, tie in index.candidates(own, first).items():
                 profile = discourse.profiles[other]
                 is_other_speaker = own.labels and profile.labels and not own.labels & profile.labels
-                if engine.bonds.allow_joining(entity, other) and not is_other_speaker:
+                is_other = is_other_speaker or own.is_namesake(profile)
+                if engine.bonds.allow_joining(entity, other) and not is_other:
                     near = before(profile.nominals or profile.numbers, first.number)
                     search.offer(other, discourse.mentions[near], tie)
         link = _leaning(engine.decide(search, "join"), engine.settings.min_probability)

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from mlncoref.document import NOMINAL_KINDS
 from mlncoref.german.agreement import NONE, READINGS, Agreement
 from mlncoref.mentions.markable import Markable
+from mlncoref.mentions.names import FIRM
 from mlncoref.mentions.speech import Turn
 
 _ARGUMENTS = ("Subj", "Acc", "Dat")
@@ -32,7 +33,7 @@ class Profile:
             "nouns",
             "numbers",
         ),
-        *("phrase_genders", "pronoun_genders", "sentences", "spoken", "spoken_of"),
+        *("phrase_genders", "pronoun_genders", "sentences", "spoken", "spoken_of", "suffixes"),
     )
 
     def __init__(self) -> None:
@@ -48,6 +49,7 @@ class Profile:
         self.clauses: set[int] = set()  # the verbs that it is an argument of
         self.declined: dict[int, float] = {}  # what the pass gave its first mention's candidates
         self.labels: set[str] = set()  # under which it speaks
+        self.suffixes: set[str] = set()  # that tell it from its namesakes
         self.spoken: set[int] = set()  # the turns in which it says "ich"
         self.spoken_of: set[int] = set()  # those in which it is addressed or spoken of
 
@@ -70,6 +72,8 @@ class Profile:
                 insort(self.nominals, mention.number)
                 genders = self.phrase_genders
                 self.categories[mention.category] += 1
+                if mention.suffix:
+                    self.suffixes.add(mention.suffix)
                 for noun in mention.nouns:
                     self.nouns[noun] += 1
                 if stems := tuple(map(name_stem, mention.names)):
@@ -78,6 +82,15 @@ class Profile:
                         self.names[stem] += 1
             if mention.likely in READINGS:
                 genders[mention.likely] += 1
+
+    def is_namesake(self, other: "Profile") -> bool:
+        """Vogt senior and Vogt junior, or either and the Vogt AG."""
+        if self.suffixes and other.suffixes:
+            return self.suffixes.isdisjoint(other.suffixes)
+        is_person = "person" in (self.category, other.category)
+        return (
+            is_person and FIRM in self.suffixes | other.suffixes and self.category != other.category
+        )
 
     @property
     def size(self) -> int:
