@@ -13,6 +13,8 @@ from support import ROOT, run
 
 import mlncoref
 from mlncoref.inputs.cleaning import paragraphs
+from mlncoref.inputs.items import Item
+from mlncoref.inputs.tei import read_tei
 from mlncoref.render.formats import FORMATS
 
 EXAMPLES = ROOT / "examples" / "texts"
@@ -121,3 +123,25 @@ def test_the_installed_command_with_two_jobs_writes_the_same_bytes(resolve):
     assert (done.returncode, done.stdout) == (0, "")
     assert tree("two") == tree("one")
     assert json.loads(Path("two/brief.jsonl").read_bytes())["clusters"]
+
+
+def test_a_text_in_one_case_gives_the_chains_of_the_ordinary_one(resolve):
+    text = "Gestern kam der alte Küster mit seiner Tochter. Sie trug die Lampe, und er fror."
+    resolve.put({"a.txt": text, "b.txt": text.upper(), "c.txt": text.lower()})
+    first, *others = (row["char_clusters"] for row in resolve.rows("a.txt", "b.txt", "c.txt"))
+    assert first and others == [first, first]
+
+
+def test_the_speakers_of_a_play_reach_the_document():
+    play = '<TEI><sp who="#ida"><speaker>Ida</speaker><p>Ich gehe.</p></sp></TEI>'
+    text, turns = read_tei(play.encode(), "a")
+    document = Item("a", "a", text, turns=turns).resolve(de_fast()).document
+    assert document.speakers == ("", "ida", "ida", "ida")
+
+
+def test_the_parser_stops_keeping_new_words(monkeypatch):
+    monkeypatch.setattr("mlncoref.parsing.parser._NEW_STRINGS", -1)
+    parser = de_fast().parser
+    known = len(parser.nlp.vocab.strings)
+    assert parser.parse_text("Der Quarzuhrenküster kam.").words[0][1] == "Quarzuhrenküster"
+    assert len(parser.nlp.vocab.strings) == known
