@@ -35,6 +35,7 @@ class Settings:
     singletons: bool = False
     cast: Path | None = None
     pins: Path | None = None
+    predicates: tuple[Path, ...] = ()
 
     def load(self) -> "Resolver":
         return mlncoref.load(
@@ -48,6 +49,7 @@ class Settings:
             singletons=self.singletons,
             cast=self.cast,
             pins=self.pins,
+            predicates=self.predicates,
         )
 
 
@@ -101,6 +103,13 @@ _ENTITY_OPTIONS = (
         "--pins",
         type=click.Path(readable=False, path_type=Path),
         help="Links that must hold or must not: a table of doc_key, mention, other and relation.",
+    ),
+    click.option(
+        "--predicates",
+        type=click.Path(readable=False, path_type=Path),
+        metavar="FILE.py",
+        multiple=True,
+        help="A Python file with the own predicates that the model was trained with. May repeat.",
     ),
     click.option("--singletons", is_flag=True, help="List entities with one mention, too."),
 )
@@ -157,7 +166,7 @@ def resolver_options(command: _Command) -> _Command:
 
 
 def entity_options(command: _Command) -> _Command:
-    """Above `resolver_options`: what the user knows of entities, for the same `settings`."""
+    """Above `resolver_options`: the options of resolve and explain alone, for the same `settings`."""
     for option in reversed(_ENTITY_OPTIONS):
         command = option(command)
     return command

@@ -155,11 +155,15 @@ def encoding_of(data: bytes, named: str | None = None) -> tuple[str, bytes]:
     # chardet is shown the stretch that tells. Given the file, it would take "BMW …" for a bitmap,
     # a terminal's colours for binary data, and miss an umlaut that comes late.
     start = max(odd.start() - 24, 0) & ~3
-    sample = b"\n\n\n\n" + data[start : start + _SAMPLE].translate(_NO_CONTROLS)
+    if b"\0" not in (sample := data[start : start + _SAMPLE]):
+        sample = b"\n\n\n\n" + sample.translate(_NO_CONTROLS)
     found = chardet.detect(
         sample, include_encodings=choices, compat_names=False, prefer_superset=True
     )
-    return found["encoding"] or choices[0], b""
+    if (name := found["encoding"] or choices[0]).startswith("utf-16"):
+        # To chardet, JSON reads better byte-swapped, as Chinese. Latin letters have a zero byte.
+        name = "utf-16-be" if sample[::2].count(0) > sample[1::2].count(0) else "utf-16-le"
+    return name, b""
 
 
 def markup_encoding(data: bytes, named: str | None = None) -> str | None:
@@ -172,11 +176,6 @@ def markup_encoding(data: bytes, named: str | None = None) -> str | None:
     if declared and not named and (data.isascii() or not found.startswith("utf")):
         return "cp1252" if _LATIN_1.search(data, declared.start(), declared.end() + 4) else None
     return re.sub("-(?=[lb]e$)", "", found).replace("mac-roman", "macintosh").replace("n-1", "n1")
-
-
-def unicode_form(head: bytes, encoding: str | None = None) -> tuple[str | None, bytes]:
-    found, mark = encoding_of(head, encoding)
-    return found if encoding or mark or found.startswith(WIDE) else None, mark
 
 
 def preview(head: bytes, encoding: str | None = None) -> str:

@@ -91,3 +91,11 @@ def test_what_is_decoded_gives_its_bytes_back(data):
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "mac-roman"])
 def test_the_start_of_a_text_does_not_mislead(start, encoding):
     assert decode((start + TEXT).encode(encoding), "a").text == start + TEXT
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize(
+    "text", ['{"doc_key": "a", "sentences": [["Säge", "."]]}\n' * 9, f"„{TEXT}“"]
+)
+def test_the_byte_order_without_a_mark(text, encoding):
+    assert decode(text.encode(encoding), "a").text == text
