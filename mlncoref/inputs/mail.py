@@ -11,6 +11,8 @@ from mlncoref.inputs.masks import BREAK, HIDDEN, Edit, masked
 
 _FIELDS = r"(?:[A-Za-z][\w-]{0,70}:.*\n(?:[ \t]+\S.*\n)*){2,}+"
 _HEADER = re.compile(rf"\s*(?:From \S.*\n)?{_FIELDS}")
+_LONE_CR = re.compile(r"\r(?!\n)")
+_PADDING = re.compile(rb"(?<![ \t])[ \t]+(?=[\r\n])")
 _OF_MAIL = re.compile(r"(?im)^(from|von|to|an|subject|betreff|mime-version|received|message-id):")
 _QUOTED_HEADER = re.compile(
     r"(?m)^ {0,9}(?:-{2,9} ?\w[\w ]{5,40}-{2,9}\s+)?(?:Von|From): .*\n"
@@ -22,7 +24,7 @@ _QUOTED = re.compile(r"(?:\A|[\r\n])[ \t]{0,3}>")
 
 
 def is_mail(head: str) -> bool:
-    found = _HEADER.match(head)
+    found = _HEADER.match(_LONE_CR.sub("\n", head))
     return bool(found and len(set(_OF_MAIL.findall(found[0].lower()))) > 1)
 
 
@@ -42,8 +44,9 @@ def body(data: bytes, name: str, encoding: str | None = None) -> tuple[str, bool
             f"{name}: a message may have {limits.MAX_MAIL:,} bytes and {limits.MAX_PARTS:,} parts, "
             "and this has more. Save its text as .txt."
         )
+    trimmed = _PADDING.sub(b"", data).lstrip(b"\xef\xbb\xbf \r\n")
     try:
-        message: Any = message_from_bytes(data.lstrip(b"\xef\xbb\xbf \r\n"), policy=policy.default)
+        message: Any = message_from_bytes(trimmed, policy=policy.default)
         parts = filter(None, (message.get_body((kind,)) for kind in ("plain", "html")))
         part = next((part for part in parts if part.get_payload(decode=True).strip()), None)
     except Exception as error:  # odd headers and deep nesting surface as many kinds
@@ -54,7 +57,7 @@ def body(data: bytes, name: str, encoding: str | None = None) -> tuple[str, bool
         return "", False
     content, charset = part.get_payload(decode=True), part.get_content_charset("")
     is_html = part.get_content_subtype() == "html"
-    verbatim = part is message and not is_html and content in data
+    verbatim = part is message and not is_html and content in trimmed
     # What is declared as one of these often is another, so the bytes decide.
     if not encoding and not re.fullmatch(r"(|us-ascii|utf-?8|iso-8859-1|unknown.*)", charset):
         try:
@@ -72,7 +75,7 @@ def body(data: bytes, name: str, encoding: str | None = None) -> tuple[str, bool
 
 def unquoted(text: str) -> str:
     """The text without headers and without the > before quoted lines."""
-    if is_mail(text[:65_536]) and (header := _HEADER.match(text)):
+    if is_mail(text[:65_536]) and (header := _HEADER.match(_LONE_CR.sub("\n", text))):
         text = masked(text, [(*header.span(), "")])
     if _QUOTED.search(text):
         text = masked(text, _marks(text))

@@ -114,7 +114,7 @@ def _items(
         lines = decoding.lines(stream, name, encoding)
         rows = tables.records(lines, columns.known_names(reading), prose=True)
         yield from columns.documents(rows, f"{name}, line", source.relative, reading, split=True)
-    elif mail.is_mail(start):
+    elif mail.is_mail(start) or source.suffix == ".eml":
         yield from _messages(source, decoding.read_all(stream, name), encoding)
     else:
         yield _one_text(source, decoding.read_all(stream, name), start, encoding)

@@ -52,10 +52,10 @@ def _cues(text: str) -> list[Any]:
 
     start = _VTT.match(text) or _srt_start(text)
     assert start
-    lines = io.StringIO(text[start.start() :].lstrip(), newline=None)
+    lines = map(str.strip, io.StringIO(text[start.start() :].lstrip(), newline=None))
     try:
         kind = "vtt" if start.re is _VTT else "srt"
-        cues: list[Any] = webvtt.from_buffer(lines, format=kind).captions
+        cues: list[Any] = webvtt.from_buffer(io.StringIO("\n".join(lines)), format=kind).captions
     except (webvtt.errors.MalformedFileError, webvtt.errors.MalformedCaptionError):
         cues = []
     if (lost := len(re.findall(r"\d *--> *\d.*\r?\n *\S", text)) - len(cues)) > 0:

@@ -69,7 +69,7 @@ CASES = {
 }
 
 
-@pytest.mark.parametrize("end", ["\n", "\r\n"])
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r", " \n"])
 @pytest.mark.parametrize("case", CASES)
 def test_the_running_text_with_offsets_into_the_file(case, end):
     text, expected = CASES[case]

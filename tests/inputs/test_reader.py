@@ -197,6 +197,12 @@ def test_the_body_of_a_message(read, cte, charset):
     assert item.extracted == (cte != "8bit")  # otherwise offsets count in the file
 
 
+@pytest.mark.parametrize("end", [b"\r", b"  \r\n"])
+def test_a_message_that_an_editor_has_saved(read, end):
+    data = bytes(message(FIRST * 4, cte="quoted-printable")).replace(b"\n", end)
+    assert read("a", data)[0].text.strip() == FIRST * 4
+
+
 def test_html_attachments_mailboxes_and_the_limit(read, monkeypatch):
     mail = message(f"<p>{SECOND}<p hidden>Hund", subtype="html")
     mail.add_attachment("Der Hund bellt.", filename="a.txt")
