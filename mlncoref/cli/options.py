@@ -166,7 +166,7 @@ def resolver_options(command: _Command) -> _Command:
 
 
 def entity_options(command: _Command) -> _Command:
-    """Above `resolver_options`: the options of resolve and explain alone, for the same `settings`."""
+    """Above `resolver_options`: those of resolve and explain alone, for the same `settings`."""
     for option in reversed(_ENTITY_OPTIONS):
         command = option(command)
     return command

@@ -12,7 +12,7 @@ from mlncoref.inputs.masks import BREAK, HIDDEN, Edit, masked
 _FIELDS = r"(?:[A-Za-z][\w-]{0,70}:.*\n(?:[ \t]+\S.*\n)*){2,}+"
 _HEADER = re.compile(rf"\s*(?:From \S.*\n)?{_FIELDS}")
 _LONE_CR = re.compile(r"\r(?!\n)")
-_PADDING = re.compile(rb"(?<![ \t])[ \t]+(?=[\r\n])")
+_LINE_END = re.compile(rb"(?:(?<![ \t])[ \t]+)?(?:\r\n?|\n)")
 _OF_MAIL = re.compile(r"(?im)^(from|von|to|an|subject|betreff|mime-version|received|message-id):")
 _QUOTED_HEADER = re.compile(
     r"(?m)^ {0,9}(?:-{2,9} ?\w[\w ]{5,40}-{2,9}\s+)?(?:Von|From): .*\n"
@@ -44,7 +44,7 @@ def body(data: bytes, name: str, encoding: str | None = None) -> tuple[str, bool
             f"{name}: a message may have {limits.MAX_MAIL:,} bytes and {limits.MAX_PARTS:,} parts, "
             "and this has more. Save its text as .txt."
         )
-    trimmed = _PADDING.sub(b"", data).lstrip(b"\xef\xbb\xbf \r\n")
+    trimmed = _LINE_END.sub(b"\n", data).lstrip(b"\xef\xbb\xbf \r\n")
     try:
         message: Any = message_from_bytes(trimmed, policy=policy.default)
         parts = filter(None, (message.get_body((kind,)) for kind in ("plain", "html")))
@@ -62,7 +62,7 @@ def body(data: bytes, name: str, encoding: str | None = None) -> tuple[str, bool
     if not encoding and not re.fullmatch(r"(|us-ascii|utf-?8|iso-8859-1|unknown.*)", charset):
         try:
             content, encoding = content.decode(charset).encode(), "utf-8"
-            verbatim = verbatim and content.decode() in decode(data, name).text
+            verbatim = verbatim and content.decode() in decode(trimmed, name).text
         except (LookupError, ValueError):
             raise InputError(
                 f"{name}: the body is not in the character set {charset!r} that it declares. "
@@ -80,7 +80,9 @@ def unquoted(text: str) -> str:
     if _QUOTED.search(text):
         text = masked(text, _marks(text))
     if "Betreff: " in text or "Subject: " in text:
-        found = _QUOTED_HEADER.finditer(text.replace(HIDDEN, " ").replace(BREAK, "\n"))
+        found = _QUOTED_HEADER.finditer(
+            _LONE_CR.sub("\n", text).replace(HIDDEN, " ").replace(BREAK, "\n")
+        )
         text = masked(text, ((*header.span(), BREAK) for header in found))
     return text
 
