@@ -3,7 +3,8 @@
 import gc
 import hashlib
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Container, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
@@ -12,6 +13,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from mlncoref.document import Span, Token
 from mlncoref.errors import UsageError
 from mlncoref.knowledge.preferences.arguments import clause_words, edge_of, edges, is_noun, lemma
+from mlncoref.knowledge.preferences.plausibility import shipped
 from mlncoref.knowledge.triplets.readers import read_triplets
 from mlncoref.knowledge.triplets.store import Store, Triplet, key
 
@@ -22,6 +24,7 @@ _IS_A = {"isa", "is", "instanceof", "subclassof", "ist", "istein", "isteine", "d
 _SAME = {"synonym", "sameas", "alias", "abkürzung"}
 _STEPS = 3  # of is-a that are followed
 _MOST_KINDS = 40
+_EVERYDAY, _OF_THEM = 300, 60  # a source with so many of the commonest nouns is a dictionary
 _REMEMBERED = 1 << 14
 _NEGATION = re.compile(r"Not[A-Z_ ]|not[A-Z_ ]|.*(?:\b|_)(?:[Nn]icht|[Kk]eine?n?)(?:\b|_|[A-Z])")
 _ENDING = re.compile(r"(?<=\w{3})(?:e?n|e?t|e[mrs]?|s)$")
@@ -43,6 +46,13 @@ class Link(NamedTuple):
 
     triplets: Chain
     denied: bool
+
+
+class Kin(NamedTuple):
+    """Triplets by which a phrase can stand for an entity. `how` is a value of `kinship`."""
+
+    triplets: Chain
+    how: str
 
 
 def note(triplets: Iterable[Triplet]) -> str:
@@ -98,6 +108,22 @@ def _written(kind: tuple[str, Chain]) -> str:
     return "" if not way else way[-1].tail if key(way[-1].tail) == name else way[-1].head
 
 
+def _rise(chain: Chain) -> int:
+    return sum(_plain(triplet.relation) in _IS_A for triplet in chain)
+
+
+def _dictionaries(store: Store) -> set[str]:
+    """The sources that say what many everyday nouns are, or do."""
+    if len(store) < _OF_THEM:
+        return set()
+    sources = (
+        {t.source for t in store.under(noun) if _plain(t.relation) not in _PROPERTIES}
+        for noun in shipped().commonest(_EVERYDAY)
+    )
+    counts = Counter(source for own in sources for source in own)
+    return {source for source, count in counts.items() if count >= _OF_THEM}
+
+
 @contextmanager
 def _without_collector() -> Iterator[None]:
     """Triplets form no cycles, and looking for some would double the time that loading takes."""
@@ -113,17 +139,33 @@ def _without_collector() -> Iterator[None]:
 class Knowledge:
     """The triplets of the user's files, and a trained network if one of the paths is its folder."""
 
-    def __init__(self, triplets: Iterable[Triplet] = (), network: "Network | None" = None) -> None:
-        self.store = Store(triplets)
+    def __init__(
+        self,
+        triplets: Iterable[Triplet] = (),
+        network: "Network | None" = None,
+        general: Container[str] | None = None,
+    ) -> None:
+        self.store = store = Store(triplets)
+        self._general = _dictionaries(store) if general is None else general
+        if self._general and len({name in self._general for name in store.sources()}) > 1:
+            self.store = Store(sorted(store, key=self.is_general))  # the user's own word counts
         self.network = network
         self._fingerprint = ""
         self._kinds: dict[tuple[str, ...], dict[str, Chain]] = {}
         self._facts: dict[tuple[str, ...], dict[str, Chain]] = {}
         # Where the direction of a triplet does not matter, it is also found by its tail.
         self._by_tail: dict[str, list[Triplet]] = {}
+        self._kind_tails: set[str] = set()
+        self._by_surname: dict[str, list[str]] = {}
         for triplet in self.store:
-            if _plain(triplet.relation) not in _IS_A:
+            if (relation := _plain(triplet.relation)) in _IS_A:
+                self._kind_tails.add(triplet.tail)
+            else:
                 self._by_tail.setdefault(key(triplet.tail), []).append(triplet)
+            for name in (triplet.head, triplet.tail) if relation in _SAME else ():
+                if " " in name and name.istitle():
+                    self._by_surname.setdefault(key(name.rpartition(" ")[2]), []).append(name)
+        self._kind_tails = set(map(key, self._kind_tails))
 
     @classmethod
     def load(cls, paths: Iterable[str | Path]) -> "Knowledge":
@@ -154,8 +196,9 @@ class Knowledge:
         """Changes with the content, not with the files' names."""
         if not self._fingerprint:
             digest = hashlib.sha256(self.network.fingerprint.encode() if self.network else b"")
-            for head, relation, tail, _ in self.store:
-                digest.update(f"{head}\t{relation}\t{tail}\n".encode())
+            for head, relation, tail, source in self.store:
+                mark = "\t" * (source in self._general)
+                digest.update(f"{head}\t{relation}\t{tail}{mark}\n".encode())
             self._fingerprint = digest.hexdigest()[:16]
         return self._fingerprint
 
@@ -163,6 +206,35 @@ class Knowledge:
         """The triplets by which one mention is a kind of, or the same as, another; or none."""
         kinds = self._kinds_of(specific)
         return next((kinds[name] for name in map(key, general) if kinds.get(name)), ())
+
+    def is_general(self, triplet: Triplet) -> bool:
+        """Whether it is from a dictionary of everyday words, which joins far too much."""
+        return triplet.source in self._general
+
+    def has_kin(self, mention: tuple[str, ...]) -> bool:
+        """Whether the mention is a kind, is of one, or has a synonym."""
+        kinds = self._kinds_of(mention)
+        return any(kinds.values()) or not self._kind_tails.isdisjoint(kinds)
+
+    def kin(self, entity: tuple[str, ...], phrase: tuple[str, ...], is_name: bool) -> Kin | None:
+        """How a phrase can stand for an entity. Only a name can follow the word for its kind."""
+        upward = self.is_a(entity, phrase)
+        if not (chain := upward or (self.is_a(phrase, entity) if is_name else ())):
+            return None
+        if rise := _rise(chain):
+            return Kin(chain, "Instance" if not upward else "Kind" if rise == 1 else "Above")
+        is_alias = all(_plain(triplet.relation) != "synonym" for triplet in chain)
+        return Kin(chain, "Alias" if is_alias else "Synonym")
+
+    def alias_words(self, mention: tuple[str, ...]) -> list[str]:
+        """The words of the mention's other names."""
+        aliases = (kind for kind in self._kinds_of(mention).items() if not _rise(kind[1]))
+        return [word for alias in aliases for word in _written(alias).split()]
+
+    def full_names(self, surname: str) -> list[str]:
+        """The one name with an alias that ends in this word, if there is just one."""
+        found = set(self._by_surname.get(key(surname), ())[:_MOST_KINDS])
+        return list(found) if len(found) == 1 else []
 
     def hypernyms(self, word: str) -> list[str]:
         """All that the word is a kind of, or the same as, in lower case and nearest first."""

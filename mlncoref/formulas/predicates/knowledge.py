@@ -1,15 +1,18 @@
 """Predicates from knowledge: preferences mined from novels, and a user's triplets and network."""
 
 from bisect import bisect_right
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from mlncoref.document import Span
 from mlncoref.formulas.registry import predicate
 from mlncoref.german.agreement import GENDERS
+from mlncoref.incremental.discourse import Discourse
+from mlncoref.incremental.entities import Entity
 from mlncoref.incremental.question import Option, Question
 from mlncoref.knowledge import evidence
-from mlncoref.knowledge.evidence import Chain, Knowledge, Link
+from mlncoref.knowledge.evidence import Chain, Kin, Knowledge, Link
 from mlncoref.knowledge.preferences.arguments import OBJECT, Edge, edge_of
 from mlncoref.knowledge.preferences.plausibility import Fit, shipped
 from mlncoref.mentions.markable import Markable
@@ -18,12 +21,21 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
+_KIN = ("Alias", "Synonym", "Kind", "Above", "Instance")
 STATED: dict[str, dict[tuple[str, ...], float]] = {
-    "knowledge_link": {("Linked",): 4.0, ("Denied",): -4.0},
-    "knowledge_is_a": {("Def",): 4.0, ("Dem",): 4.0},
+    "knowledge_link": {
+        ("Linked", "Special"): 4.0,
+        ("Denied", "Special"): -4.0,
+        ("Linked", "General"): 0.0,
+        ("Denied", "General"): 0.0,
+    },
+    "knowledge_is_a": {(how, "Special"): 4.0 for how in _KIN},
+    "knowledge_match": {("General", "IsA"): -2.0, ("General", "AliasName"): -2.0},
+    "knowledge_distance": {},
+    "knowledge_rival": {},
     "knowledge_network": {(): 2.0},
 }
-"""The prior means of the set `knowledge`. No corpus comes with a user's facts to learn from."""
+"""The means of the prior for the set `knowledge`."""
 
 _FIT_BOUNDS = (-1.0, -0.3, 0.3, 1.5)
 _FIT_NAMES = ("VeryPoor", "Poor", "Neutral", "Good", "VeryGood")
@@ -102,6 +114,85 @@ def triplet_link(knowledge: Knowledge, q: Question, c: Option) -> str | None:
     """The user's triplets have the entity Linked to a word of the pronoun's clause, or Denied."""
     link = _link(knowledge, q, c)
     return None if link is None else "Denied" if link.denied else "Linked"
+
+
+def _source(knowledge: Knowledge, found: Link | Kin | None) -> str | None:
+    if found is None:
+        return None
+    return "General" if knowledge.is_general(found.triplets[0]) else "Special"
+
+
+@predicate("pair", source="knowledge")
+def triplet_source(knowledge: Knowledge, q: Question, c: Option) -> str | None:
+    """The triplets of triplet_link are from a General dictionary, or from a Special file."""
+    return _source(knowledge, _link(knowledge, q, c))
+
+
+def called(knowledge: Knowledge, discourse: Discourse, mention: Markable) -> tuple[str, ...]:
+    """What a phrase is looked up by. A genitive and a lone surname stand for the name."""
+    names = evidence.names(discourse.tokens, Span(mention.start, mention.end, mention.head))
+    if mention.names:
+        names += tuple(name.rstrip("s'’") for name in names if name.endswith(("s", "'", "’")))
+    if len(mention.names) == 1 and mention.category in ("person", "name"):
+        names += tuple(full for name in names for full in knowledge.full_names(name))
+    return names
+
+
+def entity_called(knowledge: Knowledge, discourse: Discourse, entity: Entity) -> tuple[str, ...]:
+    """What an entity is looked up by: its latest phrases, its first, and its nouns."""
+    phrases = dict.fromkeys([entity.last_nominal, *entity.mentions[:-5:-1], *entity.mentions[:1]])
+    found = [called(knowledge, discourse, m) for m in phrases if m and m.determiner != "Pronoun"]
+    return tuple(dict.fromkeys(name for names in (*found, entity.nouns) for name in names))
+
+
+def kin_of(
+    knowledge: Knowledge, phrase: Markable, names: tuple[str, ...], entity: tuple[str, ...]
+) -> Kin | None:
+    """A definite phrase may name the entity's kind. One without an article may be its name."""
+    is_definite = phrase.determiner in ("Def", "Dem")
+    is_name = bool(phrase.names) or phrase.determiner == "Bare"
+    if phrase.tag == "PIS" or (phrase.function == "Pred" and not phrase.names):
+        return None
+    kin = knowledge.kin(entity, names, is_name) if is_definite or is_name else None
+    if kin and kin.how == "Synonym" and phrase.names:
+        return kin._replace(how="Alias")
+    return kin if kin and (is_definite or kin.how in ("Alias", "Instance")) else None
+
+
+def is_known_name(phrase: Markable, options: Iterable[Option]) -> bool:
+    """Whether a candidate has the phrase's name already, so that triplets have nothing to add."""
+    return bool(phrase.names) and any({*phrase.names} <= {*c.entity.names} for c in options)
+
+
+def _kin(knowledge: Knowledge, q: Question) -> list[Kin | None]:
+    names = called(knowledge, q.discourse, q.mention)
+    if is_known_name(q.mention, q.options) or not knowledge.has_kin(names):
+        return [None] * len(q.options)
+    entities = (entity_called(knowledge, q.discourse, c.entity) for c in q.options)
+    return [kin_of(knowledge, q.mention, names, entity) for entity in entities]
+
+
+def _kin_note(knowledge: Knowledge, q: Question, c: Option) -> str:
+    return evidence.note(kin.triplets) if (kin := q.once(_kin, knowledge)[c.rank]) else ""
+
+
+@predicate("pair", "noun", source="knowledge", note=_kin_note)
+def kinship(knowledge: Knowledge, q: Question, c: Option) -> str | None:
+    """By triplets, an Alias or Synonym of the entity, its Kind, Above that, or an Instance."""
+    return kin.how if (kin := q.once(_kin, knowledge)[c.rank]) else None
+
+
+@predicate("pair", "noun", source="knowledge")
+def kinship_source(knowledge: Knowledge, q: Question, c: Option) -> str | None:
+    """The triplets of kinship are from a General dictionary, or from a Special file."""
+    return _source(knowledge, q.once(_kin, knowledge)[c.rank])
+
+
+@predicate("pronoun", "noun")
+def repeats_a_word(q: Question) -> bool:
+    """Some candidate has had the phrase's noun, or a part of its name."""
+    words = {*q.mention.names} or {*q.mention.nouns}
+    return any(not words.isdisjoint((*c.entity.names, *c.entity.nouns)) for c in q.options)
 
 
 def _is_a(knowledge: Knowledge, q: Question, c: Option) -> Chain:

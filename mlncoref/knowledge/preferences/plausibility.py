@@ -15,7 +15,7 @@ from mlncoref.errors import ModelError
 from mlncoref.files import atomic_file
 from mlncoref.german.lexicon.features import last_part, normal
 from mlncoref.german.lexicon.words import CLASSES, noun_class
-from mlncoref.knowledge.preferences.arguments import edges, is_name, lemma
+from mlncoref.knowledge.preferences.arguments import OBJECT, edges, is_name, lemma
 
 SHIPPED = Path(__file__).with_name("data") / "preferences-de.json.gz"
 VERSION = 1
@@ -52,7 +52,7 @@ class Preferences:
         in_class = table["classes"][column] + 1
         usual = in_class / (sum(table["classes"]) + len(CLASSES))
         ratio = (classes[column] / usual + _CLASS_PRIOR) / (sum(classes) + _CLASS_PRIOR)
-        note = f"({kind}, {role}, {predicate}) {classes[column]} of {sum(classes)} times"
+        shown = kind
         word = normal(last_part(noun))
         heads = [word, *(word[i:] for i in range(3, len(word) - _SHORTEST_HEAD + 1))]
         known = next((head for head in heads if head in table["nouns"]), None)
@@ -61,10 +61,14 @@ class Preferences:
             expected = (table["nouns"][known][0] + 2) / in_class
             spare = _NOUN_PRIOR + _DISCOUNT * classes[column]
             ratio *= (max(seen - _DISCOUNT, 0) / expected + spare) / (classes[column] + _NOUN_PRIOR)
-            if seen:
-                shown = noun if known == word else f"-{known}"
-                note = f"({shown}, {role}, {predicate}) {seen} of {sum(classes)} times"
-        return Fit(math.log(ratio), note)
+            shown = noun if known == word else f"-{known}"
+        place = f"{'object' if role == OBJECT else 'subject'} of {predicate}"
+        return Fit(math.log(ratio), f"{shown} as {place}: {ratio:.2g} times as likely as usual")
+
+    def commonest(self, count: int) -> list[str]:
+        """The nouns that are most often an object, in their normal form."""
+        nouns = self._roles[OBJECT]["nouns"]
+        return sorted(nouns, key=lambda noun: -nouns[noun][0])[:count]
 
     @classmethod
     def count(cls, documents: Iterable[Document]) -> "Preferences":

@@ -50,6 +50,10 @@ class Store:
         for triplets in self._by_head.values():
             yield from triplets
 
+    def under(self, name: str) -> list[Triplet]:
+        """The triplets with this head, from every source."""
+        return self._by_head.get(key(name), [])
+
     def about(self, *names: str) -> list[Triplet]:
         """The triplets whose head is one of the names, such as a phrase and its lemma.
 
