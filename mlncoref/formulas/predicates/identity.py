@@ -1,7 +1,7 @@
 """Predicates that tell entities apart: owners, namesakes, sorts of nouns, standing in the text."""
 
 from mlncoref.formulas.registry import predicate, steps
-from mlncoref.german.agreement import FEM, MASC
+from mlncoref.german.agreement import FEM, MASC, PLUR
 from mlncoref.german.nouns import field_of
 from mlncoref.incremental.nouns import DESCRIPTIONS
 from mlncoref.incremental.question import Option, Question
@@ -9,20 +9,24 @@ from mlncoref.mentions.markable import Markable
 from mlncoref.mentions.names import form_of, name_key
 
 _few = steps(0, 1, 2, 3)
+_so_far = steps(0, 1, 3, 6, 15)
 _SEXES = {MASC: "Man", FEM: "Woman"}
 
 
 @predicate("pair", "noun")
 def owners(q: Question, c: Option) -> str | None:
-    """The Same owner or an Other, each the other's (Mutual), or one only: Gained, Lost."""
+    """The Same owner or an Other, each the other's (Mutual), Unsure, Gained or Lost."""
     ours, theirs, entity_of = q.mention.owner, c.entity.owner, q.discourse.entity_of
     owner, other = entity_of(ours), entity_of(theirs)
     if owner and entity_of(owner.owner) is c.entity:
         return "Mutual"
     if ours is None or theirs is None:
         return "Gained" if ours else "Lost" if theirs else None
-    if owner and other:
-        return "Same" if owner is other else "Unsure" if ours.lemma == theirs.lemma else "Other"
+    if owner and owner is other:
+        return "Same"
+    if owner and other:  # mein Vater, unser Vater
+        may_share = "speaker" in (ours.kind, theirs.kind) or PLUR in (owner.likely, other.likely)
+        return "Unsure" if may_share else "Other"
     words = (theirs.lemma, *other.names, *other.nouns) if other else (theirs.lemma,)
     return "Same" if ours.lemma in words else "Unsure" if theirs.kind == "speaker" else "Other"
 
@@ -103,6 +107,28 @@ def best_match(q: Question) -> str:
     return (
         "Noun" if "SameNoun" in relations else "Part" if relations - {*DESCRIPTIONS} else "Nothing"
     )
+
+
+def _descriptions(q: Question) -> int:
+    return sum([option.relation in DESCRIPTIONS for option in q.options])
+
+
+@predicate("pair", "noun")
+def description_rivals(q: Question, c: Option) -> str | None:
+    """For a description: how many other entities it could describe."""
+    return _few(q.once(_descriptions) - 1) if c.relation in DESCRIPTIONS else None
+
+
+@predicate("pronoun", "noun")
+def phrase_is_general(q: Question) -> bool:
+    """The noun is in a field, and so one of those that often stand for another."""
+    return bool(field_of(q.mention.lemma))
+
+
+@predicate("pronoun", "noun")
+def text_so_far(q: Question) -> str:
+    """Sentences before this one. Early in a text, there is little else that a phrase could mean."""
+    return _so_far(q.mention.sentence)
 
 
 @predicate("pair", "noun")
