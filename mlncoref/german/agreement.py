@@ -114,6 +114,8 @@ def noun_readings(
     is_base_form = form == token.lemma
     if parsed == PLUR and is_base_form and not form.endswith(_PLURAL_ENDINGS):
         parsed = listed or SINGULAR
+    elif parsed == PLUR and is_base_form and listed == FEM and token.gender == "f":
+        parsed = FEM.when(has_article) or PLUR  # no feminine noun is its own plural
     singular = listed & allowed if parsed != PLUR or (is_base_form and has_article) else NONE
     if parsed == PLUR:
         likely = PLUR & allowed or singular or allowed
@@ -122,6 +124,7 @@ def noun_readings(
     else:
         likely = singular or parsed & allowed or allowed
     possible = likely | singular | parsed & allowed
+    possible |= PLUR & allowed.when(token.number == "p" and is_base_form and form.endswith("e"))
     if not has_article and _may_be_plural(form) and (not is_base_form or listed != FEM):
         possible |= PLUR
     elif allowed & PLUR and form.endswith("n") and allowed != FEM | PLUR:  # den Kandidaten

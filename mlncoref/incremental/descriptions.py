@@ -9,7 +9,6 @@ from mlncoref.german.nouns import field_of
 from mlncoref.incremental.discourse import Discourse
 from mlncoref.incremental.entities import Entity
 from mlncoref.mentions.markable import Markable
-from mlncoref.mentions.names import is_doubtful
 from mlncoref.mentions.phrases import is_two
 
 EVIDENCE = "entity_standing"  # a model without weights for it is offered only the nearest few
@@ -92,8 +91,7 @@ def _may_be(phrase: Markable, entity: Entity, widely: bool) -> bool:
         return _fits(phrase, entity)
     if not widely or not entity.names or phrase.category not in _NAMED:
         return False
-    named = entity.last_nominal
-    is_open = entity.category in _NAMED[phrase.category] or bool(named and is_doubtful(named))
+    is_open = entity.category in _NAMED[phrase.category] or entity.is_only_named
     return is_open and _fits(phrase, entity)
 
 

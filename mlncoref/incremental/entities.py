@@ -48,6 +48,14 @@ class Entity:
         self.add(first)
 
     @property
+    def is_only_named(self) -> bool:
+        """Whether a word or two is all that says it is a person. It may be a firm or a place."""
+        is_lone = len(self.names) == 1 and len(self.mentions) < 4
+        return is_lone and all(
+            m.kind == "name" and m.start == m.head == m.end - 1 for m in self.mentions
+        )
+
+    @property
     def is_actor(self) -> bool:
         return self.category in ("person", "group") and self.last_subject is not None
 
@@ -92,7 +100,11 @@ class Entity:
     def _describe(self, mention: Markable) -> None:
         self.last_nominal = mention
         self.natural |= mention.natural
-        if self.category in ("", "name") or mention.category == "person":
+        is_guess = len(self.mentions) == 2 and self.forms <= {"Lone", "First"} and not self.nouns
+        is_body = (
+            bool(self.names) and mention.kind == "noun" and mention.category in ("group", "place")
+        )
+        if self.category in ("", "name") or mention.category == "person" or (is_guess and is_body):
             self.category = mention.category
         if mention.name_type and self.name_type != "PER":
             self.name_type = mention.name_type

@@ -58,13 +58,17 @@ def recognise_surname(phrase: Markable, discourse: Discourse) -> Markable:
                 likely = phrase.likely if phrase.determiner in _DEFINITE else entity.likely
                 gender = {"readings": phrase.readings | entity.readings, "likely": likely}
                 return discourse.revise(phrase, **name, **sort, **gender, lemma=word, names=(word,))
-    if phrase.determiner not in ("Bare", "Name") or phrase.start != phrase.head:
+    is_woman = phrase.determiner == "Def" and phrase.kind == "name" and phrase.likely == FEM
+    is_alone = phrase.determiner in ("Bare", "Name") and phrase.start == phrase.head
+    if not is_alone and not (is_woman and phrase.name_type in ("", "OTH", "PER")):
         return phrase
     for entity in discourse.index.get(key, ()):
-        is_full = len(entity.names) > 1 or bool(entity.nouns and phrase.kind == "noun")
+        is_full = len(entity.names) > 1 or not entity.forms.isdisjoint(("Address", "Titled"))
         if entity.category == "person" and is_full and entity.names[-1:] == (key,):
-            sort = {"determiner": "Name", "name_type": "PER", "category": "person"}
-            gender = {"readings": MASC | FEM, "likely": MASC | FEM, "natural": NONE}
+            sort = {"name_type": "PER", "category": "person"}
+            sort |= {} if is_woman else {"determiner": "Name"}
+            sex = FEM if is_woman else MASC | FEM  # die Weber
+            gender = {"readings": sex, "likely": sex, "natural": NONE}
             return discourse.revise(phrase, **name, **sort, **gender, lemma=key, names=(key,))
     return phrase
 
@@ -80,6 +84,8 @@ def describe_subject(phrase: Markable, discourse: Discourse) -> None:
     for alias in phrase.aliases:
         words = tuple(name_key(discourse.tokens[i].text) for i in alias)
         discourse.edit(own).aliases += (words,)
+        if not own.names:
+            own.names, own.forms = words, own.forms | {"Other"}
         _file(own, words, discourse)
     if discourse.knows(descriptions.EVIDENCE) and phrase.tag != "PIS":
         _file(own, (_stem_key(phrase.lemma), *descriptions.keys(phrase, discourse)), discourse)

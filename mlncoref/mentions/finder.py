@@ -10,6 +10,7 @@ from mlncoref.mentions.extents import has_half_quotation, with_whole_quotations
 from mlncoref.mentions.markable import Draft
 from mlncoref.mentions.syntax import NOUN_TAGS, Tree
 
+_ARTICLES = ("ART", "APPRART", "PPOSAT")
 _ADDING = frozenset({"und", "sowie", "&"})
 
 
@@ -17,6 +18,7 @@ def find_markables(tree: Tree, adverbs: bool = False) -> list[Draft]:
     """The markables in the order of resolving. No two have the same span."""
     tokens = tree.tokens
     found: dict[int, Draft] = {}
+    _detach_nouns(tree)
     runs, has_cue = names.runs(tree), False
     for i in tree.sentence:
         token = tokens[i]
@@ -54,6 +56,23 @@ def find_markables(tree: Tree, adverbs: bool = False) -> list[Draft]:
     return sorted(by_span.values(), key=attrgetter("place"))
 
 
+def _detach_nouns(tree: Tree) -> None:
+    """Free a noun that the parser takes for the next one's adjective: dem Reisenden Brot geben."""
+    tokens = tree.tokens
+    for i in tree.sentence[1:]:
+        token = tokens[i]
+        if token.tag != "ADJA" or token.name_type or not token.text[0].isupper():
+            continue
+        word, noun = adjectival.split(token.text), tree.heads.get(i, -1)
+        is_long = word and len(word[0]) > 6 and not word[0].endswith("deutsch")
+        if is_long and noun > i and noun in tree.heads and tokens[i - 1].tag in _ARTICLES:
+            above = tree.heads[i] = tree.heads[noun]
+            own = tree.children[i] = [j for j in tree.children[noun] if j < i]
+            tree.children[noun] = [j for j in tree.children[noun] if j > i]
+            tree.children[above] = sorted([i, *tree.children[above]])
+            tree.heads |= dict.fromkeys(own, i)
+
+
 def _head_of_name(tree: Tree, name: range) -> int:
     """The word that heads a long name, or -1 if a noun before it does: der Zeuge Dr. Roth."""
     tops = [i for i in name if tree.heads.get(i, -1) not in name]
@@ -70,7 +89,8 @@ def _ends_phrase(tree: Tree, i: int) -> bool:
 def _is_noun(tree: Tree, i: int) -> bool:
     """Whether a supposed adjective has a capital and no noun: sagte die Kleine."""
     word = tree.tokens[i].text
-    is_alone = i > tree.sentence.start and not word[0].islower() and _ends_phrase(tree, i)
+    is_free = _ends_phrase(tree, i) or tree.tokens[tree.heads.get(i, i)].tag not in NOUN_TAGS
+    is_alone = i > tree.sentence.start and not word[0].islower() and is_free
     return is_alone and not word.islower() and bool(adjectival.split(word))
 
 

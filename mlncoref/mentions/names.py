@@ -194,6 +194,8 @@ def describe_name(
         elif phrase.name_type == "PER" and phrase.category not in ("person", "group", "animal"):
             phrase.readings |= sex or MASC | FEM
             phrase.category = "person" if allowed == ANY else phrase.category
+        elif phrase.category == "person" and phrase.likely != PLUR:
+            phrase.readings = phrase.readings.without(PLUR)
         return
     is_person = phrase.name_type == "PER" or bool(before)
     if sex and allowed == ANY and not is_person:

@@ -8,10 +8,13 @@ from mlncoref.german import adjectival, declension
 from mlncoref.german.agreement import FEM, MASC, NEUT, PLUR
 from mlncoref.german.lexicon.words import first_name_probability
 from mlncoref.mentions.markable import Draft
+from mlncoref.mentions.names import name_key
 
 _STRONG = {MASC: "er", FEM: "e", NEUT: "es", PLUR: "e"}
 _ENDING = re.compile("e[mnrs]?$")
-_IN_E = re.compile("(?:ge[a-zäöü]{3,}|e|end|aug|käs|interess|erb|final|cod|servic)es$", re.IGNORECASE)
+_IN_E = re.compile(
+    "(?:ge[a-zäöü]{3,}|e|end|aug|käs|interess|erb|final|cod|servic)es$", re.IGNORECASE
+)
 _APOSTROPHE = re.compile("['’]s?$")
 
 
@@ -21,8 +24,8 @@ def written(words: Iterable[int], tokens: Sequence[Token]) -> str:
 
 def name(phrase: Draft, tokens: Sequence[Token]) -> str:
     """The name in a phrase, without titles and stray words; "" if it has none."""
-    own = phrase.name_words or ((phrase.head,) if phrase.names else ())
-    own = [i for i in own if i < phrase.outer_end]
+    inside = range(phrase.start, phrase.end)
+    own = phrase.name_words or [i for i in inside if name_key(tokens[i].text) in phrase.names]
     first = next((i for i in own if not _is_stray(i, own, tokens)), None)
     if first is None:
         return ""
@@ -45,7 +48,9 @@ def _is_stray(i: int, own: Sequence[int], tokens: Sequence[Token]) -> bool:
         return True
     opens = i == 0 or tokens[i - 1].text in ".!?:»„\"'"
     is_short = len(word) < 4 and word.istitle() and word.isalpha()
-    return opens and is_short and tokens[i].name_type == "PER" and first_name_probability(word) < 0.5
+    return (
+        opens and is_short and tokens[i].name_type == "PER" and first_name_probability(word) < 0.5
+    )
 
 
 def noun(phrase: Draft, tokens: Sequence[Token]) -> str:
@@ -93,7 +98,9 @@ def _adjectives(phrase: Draft, before: int, tokens: Sequence[Token]) -> list[str
             break
         if i == phrase.start and not token.name_type:
             break
-        is_fixed = token.text.endswith("er") and not token.text.endswith(("scher", "licher", "iger"))
+        is_fixed = token.text.endswith("er") and not token.text.endswith(
+            ("scher", "licher", "iger")
+        )
         ending = _STRONG.get(phrase.likely)
         found.append(token.text if is_fixed or not ending else _ENDING.sub(ending, token.text))
     return found[::-1]

@@ -135,7 +135,8 @@ def _tokenise(nlp: "Language", text: str) -> list[tuple[int, int]]:
     """The code points of each token. A gender-inclusive form is one token."""
     masked = INCLUSIVE_ENDING.sub(lambda found: "x" * len(found[0]), text)
     masked = spelling.NAME_OR_MONTH.sub("Jon", masked)
-    masked = spelling.ABBREVIATION.sub(lambda found: "x" * len(found[0]), masked)
+    for whole in (spelling.ABBREVIATION, spelling.DATE):
+        masked = whole.sub(lambda found: "x" * len(found[0]), masked)
     masked = masked.replace("›", "»").replace("‹", "«")  # spaCy splits off only these
     # A lone surrogate is not UTF-8, which spaCy needs.
     masked = masked.encode("utf-8", "replace").decode()

@@ -17,6 +17,7 @@ ABBREVIATION = re.compile(
     r"|(?:sen|jun|[JS]r|geb|verh|verw|gest|Az|Rn|Ziff|Buchst|Bl|Bd|Pat|Fa|Cie|Inc|Ltd|[IVX]{2,5})"
     r"\.(?= [a-zäöü\d(]|,))"
 )
+DATE = re.compile(r"\b\d\d?\.\d\d?\.\d{4}(?=\.(?: |$))")  # the full stop after it ends a sentence
 _OPENERS = frozenset(  # words that have a capital only at the start of a sentence
     "Der Die Das Den Dem Des Ein Eine Einen Einem Einer Er Es Ich Wir Man Sein Seine Dieser Diese "  # noqa: SIM905
     "Dieses Dort Da Dann Danach Später Am Im In An Auf Aus Bei Mit Nach Vor Als Auch Aber Doch Und "

@@ -71,9 +71,11 @@ def phrase_field(q: Question) -> str | None:
 
 @predicate("candidate", "noun")
 def entity_field(q: Question, c: Option) -> str | None:
-    """For a description: the entity's latest field, or else the type of its name."""
+    """For a description: the entity's latest field, the type of its name, or LoneName."""
     if c.relation not in DESCRIPTIONS:
         return None
+    if c.entity.category == "person" and c.entity.is_only_named and q.mention.category != "person":
+        return "LoneName"
     fields = filter(None, map(field_of, reversed(c.entity.nouns)))
     return next(fields, None) or (c.entity.name_type if c.entity.names else "") or "Unknown"
 

@@ -1,0 +1,163 @@
+"""Who is who. The scorers here are rules, so that no shipped weight decides a test."""
+
+import pytest
+
+from mlncoref.formulas.files import load_formulas
+from mlncoref.formulas.predicates import groups, identity
+from mlncoref.incremental.engine import Settings
+from mlncoref.incremental.outcome import resolve
+from mlncoref.incremental.rules import by_rule
+
+KNOWN = frozenset(load_formulas(["german"]).predicates) - {"entity_tie"}
+
+
+def chains(result):
+    return [[mention.text for mention in chain.mentions] for chain in result.chains]
+
+
+def eager(question):
+    """Takes the nearest member and the nearest phrase for an adverb; otherwise by rule."""
+    if question.family in ("member", "adverb"):
+        return [1.0] + [0.0] * len(question.options)
+    if all(option.relation == "AgainstVerb" for option in question.options):
+        return [0.0] * len(question.options) + [1.0]
+    return by_rule(question)
+
+
+@pytest.fixture
+def run(stored_parse):
+    def resolved(text, scorer=eager, known=KNOWN, **more):
+        return resolve(stored_parse(text), scorer, Settings(predicates=known, **more))
+
+    return resolved
+
+
+@pytest.fixture
+def evidence(run):
+    """For a phrase's options, by the text of each one's last noun: a predicate's value."""
+
+    def values(text, word, predicate, known=KNOWN):
+        seen = {}
+
+        def scorer(q):
+            tokens = q.discourse.tokens
+            if tokens[q.mention.head].text == word and q.family != "member":
+                seen.clear()
+                for c in q.options:
+                    seen[tokens[(c.entity.last_nominal or c.mention).head].text] = predicate(q, c)
+            return eager(q)
+
+        run(text, scorer, known)
+        return seen
+
+    return values
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Ich ging zu Dr. Haas. Er war nett.", [["Dr. Haas", "Er"]]),
+        (
+            "Wir hörten den Sachverständigen. Der Sachverständige blieb vage.",
+            [["den Sachverständigen", "Der Sachverständige"]],
+        ),
+        ("Der Angestellte grüßte. Die Angestellte schwieg.", []),
+        ("Uwe ist ein guter Koch. Er liebt Fisch.", [["Uwe", "Er"]]),
+        ("Ute Lenz ist Ärztin. Heute ruht die Ärztin.", [["Ute Lenz", "die Ärztin"]]),
+        ("Das ist ein Dackel. Er bellt.", [["ein Dackel", "Er"]]),
+        ("Dann sprach Ute Lenz, eine Ärztin. Sie warnte.", [["Ute Lenz", "Sie"]]),
+        (
+            "Die Sonnen AG (nachfolgend „Käuferin“) zahlt. Die Käuferin prüft alles.",
+            [["Die Sonnen AG", "Die Käuferin"]],
+        ),
+        ("Elisabeth Roth, genannt Lilo, sang. Dann ging Lilo.", [["Elisabeth Roth", "Lilo"]]),
+        (
+            "Das Amt für Straßenbau (ASB) baut. Das ASB plant auch.",
+            [["Das Amt für Straßenbau", "Das ASB"]],
+        ),
+        ("Anke Roth (SPD) sprach. Die SPD klatschte.", [["SPD", "Die SPD"]]),
+        ("Paul Vogt senior kam. Paul Vogt junior ging.", []),
+        ("Herr Demir liest. Frau Demir schreibt.", []),
+        ("Paul Vogt ist tot. Die Vogt AG wächst.", []),
+    ],
+    ids=[
+        *("title", "adjectival", "adjectival-sex", "predicate", "predicate-noun", "no-subject"),
+        *("apposition", "defined", "nickname", "acronym", "party", "generation", "spouses", "firm"),
+    ],
+)
+def test_links(run, text, expected):
+    assert chains(run(text)) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "word", "expected"),
+    [
+        ("Uwe putzt sein Rad. Eva putzt ihr Rad.", "Rad", {"Rad": "Other"}),
+        ("Uwe putzt sein Rad. Dann ölt Uwe sein Rad.", "Rad", {"Rad": "Same"}),
+        ("Uwe ruft seine Schwester. Sie sucht ihren Bruder.", "Bruder", {"Uwe": "Mutual"}),
+    ],
+)
+def test_owners(evidence, text, word, expected):
+    assert evidence(text, word, identity.owners) == expected
+
+
+def test_a_field_finds_a_description_far_back(evidence):
+    text = "Ein Entwurf liegt vor. Es regnet. Es schneit. Es taut. Alle lesen die Vorlage."
+    assert evidence(text, "Vorlage", identity.same_field) == {"Entwurf": True}
+    assert evidence(text, "Vorlage", identity.same_field, frozenset({"match"})) == {}
+
+
+def test_a_possessive_tells_the_sex_of_a_surname(evidence):
+    text = "Frau Demir wartete. Dann nahm Demir seinen Mantel."
+    assert evidence(text, "Demir", identity.possessive_fits) == {"Demir": "Clashes"}
+
+
+@pytest.mark.parametrize("group", ["Sie lachten", "Die beiden lachten", "Das Paar lachte"])
+def test_members_named_apart(run, group):
+    result = run(f"Eva besuchte Uwe. {group}.", singletons=True)
+    assert [m.text for m in result.entities[-1].member_mentions] == ["Eva", "Uwe"]
+    assert (result.entities[-1].members, result.entities[-1].type) == ((0, 1), "person")
+
+
+def test_a_group_is_evidence_for_no_antecedent(evidence):
+    text = "Eva zeigte Uwe die Fotos. Sie lachten."
+    assert evidence(text, "Sie", lambda q, c: groups.two_people(q))["Fotos"] == "Together"
+
+
+def test_die_beiden_may_take_up_a_coordination(evidence):
+    text = "Eva und Uwe wandern. Die beiden singen."
+    assert evidence(text, "beiden", lambda q, c: c.relation) == {"Eva": "Pair"}
+
+
+def test_adverbs_and_groups_need_weights(run):
+    text = "Eva gab Uwe einen Hammer. Sie bauten damit."
+    assert chains(run(text)) == [["einen Hammer", "damit"]]
+    old = run(text, known=frozenset({"match"}), singletons=True)
+    assert ["damit"] not in chains(old)
+    assert not any(entity.members for entity in old.entities)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (
+            "Webers Hund bellt. Katrin Weber schimpft. Dann geht Weber.",
+            ("Katrin Weber", ("Weber",), "person", "feminine", "singular"),
+        ),
+        (
+            "Er schrieb dem Beklagten in der Sache.",
+            ("Beklagter", (), "person", "masculine", "singular"),
+        ),
+        ("Wir danken Herrn Dr. Kolb.", ("Herr Kolb", (), "person", "masculine", "singular")),
+        (
+            "Er dankte der Deutschen Forschungsgemeinschaft (DFG).",
+            ("Deutsche Forschungsgemeinschaft", ("DFG",), "organisation", "feminine", "singular"),
+        ),
+        ("Er half den Kindern.", ("Kinder", (), "person", None, "plural")),
+        ("Er lobte Hamburgs Hafen.", ("Hamburg", (), "place", "neuter", "singular")),
+        ("Er sah das Dach des Turmes.", ("Turm", (), "place", "masculine", "singular")),
+    ],
+)
+def test_entities(run, text, expected):
+    entities = run(text, singletons=True).entities
+    assert expected in [(e.name, e.aliases, e.type, e.gender, e.number) for e in entities]
