@@ -114,7 +114,7 @@ def noun_readings(
     is_base_form = form == token.lemma
     if parsed == PLUR and is_base_form and not form.endswith(_PLURAL_ENDINGS):
         parsed = listed or SINGULAR
-    elif parsed == PLUR and is_base_form and listed == FEM and token.gender == "f":
+    elif parsed == PLUR and is_base_form and listed == FEM and not {*"äöü"} & {*form[-6:]}:
         parsed = FEM.when(has_article) or PLUR  # no feminine noun is its own plural
     singular = listed & allowed if parsed != PLUR or (is_base_form and has_article) else NONE
     if parsed == PLUR:
