@@ -14,7 +14,7 @@ from mlncoref.mln.language.formula import Key, Template
 from mlncoref.mln.language.syntax import shown
 from mlncoref.mln.language.templates import nearest
 from mlncoref.mln.network import Network, Weight
-from mlncoref.models.estimates import Column, Estimate, Estimates
+from mlncoref.models.estimates import Column, Contrast, Estimate, Estimates
 from mlncoref.weights.effects import Overlap, combined, order, parse_contrast
 
 Z_95 = 1.96
@@ -178,9 +178,26 @@ def contrasts(
             name for each in wanted for name, key in each if (name, key) not in study.places
         ]:
             raise UsageError(f"The weights of {fixed[0]} were not estimated. Leave it out.")
-        columns.append([Cell(Weight(x.value, 0, x.error), x.value, x) for x in study.of(wanted)])
+        found = _estimated(wanted, network, study)
+        columns.append([Cell(Weight(x.value, 0, x.error), x.value, x) for x in found])
     rows = tuple(Row((text,), tuple(cells)) for text, *cells in zip(texts, *columns, strict=True))
     return Sheet("contrasts", "", "", ("contrast",), rows, models=len(networks), is_study=True)
+
+
+def _estimated(wanted: Sequence[Contrast], network: Network, study: Estimates) -> list[Estimate]:
+    """A formula that was always or never true of the right answer has no finite weight."""
+    real = {template.name for template in network.formulas.templates if template.real}
+
+    def is_infinite(name: str, key: Key) -> bool:
+        weight = network.tables[name][key]
+        return name not in real and weight.chosen in (0, weight.support)
+
+    return [
+        found._replace(identified=False)
+        if any(x and is_infinite(*c) for c, x in own.items())
+        else found
+        for own, found in zip(wanted, study.of(wanted), strict=True)
+    ]
 
 
 def _matching(names: Sequence[str], patterns: Sequence[str]) -> set[str]:
@@ -231,7 +248,7 @@ def _sheet(
         for net, study in zip(nets, studies, strict=True)
         for columns in net.values()
     )
-    references = _add_effects(cells, nets, studies, groups) if is_study else {}
+    references = _add_effects(cells, nets, networks, studies, groups) if is_study else {}
     keys = {key for own in cells for key, cell in own.items() if cell.weight.support >= min_support}
     rows = [
         Row(key, tuple(own.get(key) for own in cells), references.get(key[:groups])) for key in keys
@@ -257,6 +274,7 @@ def _sheet(
 def _add_effects(
     cells: Sequence[dict[Key, Cell]],
     nets: Sequence[dict[Key, list[Column]]],
+    networks: Sequence[Network],
     studies: Sequence[Estimates],
     groups: int,
 ) -> dict[Key, Key]:
@@ -276,9 +294,9 @@ def _add_effects(
         levels = (study.of([own[best]])[0] for own, study in zip(sums, studies, strict=True) if own)
         if len(keys) > 1 and not all(level.identified for level in levels):
             references[group] = best
-    for own, net, study in zip(cells, sums, studies, strict=True):
+    for own, net, network, study in zip(cells, sums, networks, studies, strict=True):
         bases = {group: net.get(best, {}) for group, best in references.items()}
         wanted = [combined((1, net[key]), (-1, bases.get(key[:groups], {}))) for key in own]
-        for key, effect in zip(list(own), study.of(wanted), strict=True):
+        for key, effect in zip(list(own), _estimated(wanted, network, study), strict=True):
             own[key] = own[key]._replace(effect=effect)
     return references

@@ -77,7 +77,7 @@ def remarks(sheet: Sheet) -> str:
         )
     if not all(cell.shown for cell in cells):
         said.append(
-            "Undetermined: the data cannot tell it from the other templates, or are too few."
+            "Undetermined: always or never the antecedent, too rare, or said by other templates."
         )
     if sheet.text and not all(cell.weight.support for cell in cells):
         said.append("A weight with a support of 0 was set, not learned.")
@@ -253,7 +253,7 @@ def latex(report: Report) -> str:
                 replace(listed, title=title, rows=rows, note=note, label=label), sheet.groups
             )
             body = as_latex(page).replace(r"\centering", r"\centering\footnotesize", 1)
-            parts.append(f"% {one_line(sheet.text)}\n{body}")
+            parts.append(f"% {one_line(sheet.text or sheet.name)}\n{body}")
             if len(parts) % 10 == 0:  # LaTeX has room for only so many waiting floats
                 parts[-1] += "\n\\clearpage"
     return "\n\n".join(parts) + "\n"

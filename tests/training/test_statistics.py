@@ -144,3 +144,11 @@ def test_adapting_passes_over_a_family_with_too_few_instances():
     formulas = FormulaSet((*FORMULAS.templates, *nouns.templates))
     adapted = Learner(start=start).learn(formulas, [noun])
     assert {name: adapted.tables[name] for name in start.tables} == start.tables
+
+
+def test_a_value_that_never_was_the_antecedent_gets_no_estimate():
+    never = {"ne_type": ["OTH", "LOC"], "parallel": [False, False]}
+    odd = [Instance(2, {"has_pos": "PPER"}, never, answer=1)] * 30
+    network, found = study([*simulated(3, 5, 20), odd])
+    (sheet,) = sheets([network], [found], ["ne_type"])
+    assert [row.values[1] for row in sheet.rows if not row.shown[0]] == ["OTH"]
