@@ -8,18 +8,17 @@ from typing import NamedTuple
 from mlncoref import progress
 from mlncoref.document import Document
 from mlncoref.errors import UsageError
-from mlncoref.formulas.files import load_formulas
 from mlncoref.formulas.instances import Sources, needs
-from mlncoref.formulas.predicates.knowledge import STATED
 from mlncoref.formulas.scorer import MlnScorer
 from mlncoref.incremental.question import Question
 from mlncoref.mln.instance import Instance
 from mlncoref.mln.language.formula import FormulaSet
 from mlncoref.mln.learning.estimate import learn
 from mlncoref.mln.learning.grounding import learnable
-from mlncoref.mln.network import Network, Weight, inference
+from mlncoref.mln.network import Network, inference
 from mlncoref.training import calibration
 from mlncoref.training.collect import collect
+from mlncoref.training.knowledge import with_knowledge
 from mlncoref.training.priors import PRIOR_STDEV, STUDY_STDEV, Learner, is_encoded
 
 __all__ = ["PRIOR_STDEV", "Recipe", "Trained", "train"]
@@ -174,24 +173,16 @@ class Pass:
 
 def _with_knowledge(run: Pass, formulas: FormulaSet, network: Network) -> Network:
     """Add the formulas for a user's knowledge. The others stay right without it."""
-    recipe, shipped = run.recipe, load_formulas(["knowledge"]).templates
-    own = formulas.select(lambda template: needs(template, "knowledge")).templates
-    taken = {template.name for template in formulas.templates}
-    added = FormulaSet((*own, *(t for t in shipped if t.name not in taken)))
-    stated = {
-        template.name: {key: Weight(value) for key, value in STATED[template.name].items()}
-        for template in shipped
-        if template in added.templates
-    }
-    if start := recipe.learner.start:
-        stated |= {t.name: dict(start.tables[t.name]) for t in recipe.learner.inherited(added)}
-    whole = FormulaSet((*network.formulas.templates, *added.templates))
+    recipe = run.recipe
+    documents = run.documents if recipe.thorough else ()
+    drawn = with_knowledge(network, formulas, recipe.learner.start, documents, recipe.sources)
     if "knowledge" not in recipe.sources:
-        return Network(whole, {**network.tables, **stated})
+        return drawn
+    whole = drawn.formulas
     return learn(
         whole,
         joined(run.collect(whole, network if recipe.passes > 1 else None)),
         engine=recipe.learner.engine,
-        centre=Network(added, stated),
+        centre=drawn,
         frozen=network,
     )

@@ -81,8 +81,8 @@ def test_knowledge_moves_its_own_weights_and_no_others(trained, tmp_path):
     plain, informed = (
         mlncoref.load(f).model.network.tables for f in (trained[1], tmp_path / "model")
     )
-    assert plain["knowledge_link"]["Linked",].value == 4
-    assert informed["knowledge_link"]["Linked",].value < 4
+    linked = "Linked", "Special"
+    assert informed["knowledge_link"][linked].value < plain["knowledge_link"][linked].value
     assert informed["ne_type"] == plain["ne_type"]
 
 
