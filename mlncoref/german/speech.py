@@ -2,6 +2,8 @@
 
 import re
 
+from mlncoref.german.pronouns import inflected
+
 
 def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
@@ -19,6 +21,8 @@ GREETING = re.compile(
     r"(?:hallo|hi|hey|moin(?: moin)?|servus|grüß (?:dich|gott)|gute[nr]? (?:tag|morgen|abend))\b"
 )
 """Before a name, and no part of it. Like the next, it is matched in lower case."""
+DEAR = re.compile(r"(?:meine? )?(?:sehr )?(?:lieb(?:st)?|geehrt|verehrt|wert)e[rs]?(?= )")
+POLITE = frozenset(["Sie", "Ihnen", *map(str.capitalize, inflected("ihr"))])
 CLOSING = re.compile(
     r"(?:(?:mit|und|ganz|viele?n?|dank|danke|\w+(?:lich|isch|al)e[nmr]?|(?:best|lieb|schön)e[nmr]?)"
     r" ){0,4}(?:gr[uü](?:ß|ss)(?:en?)?|hochachtung(?:svoll)?|mfg|[lvb]g)(?: aus \w+)?\b"

@@ -37,7 +37,8 @@ def _choose(question: Question) -> tuple[Option | None, str]:
         ]
         return next(iter(fitting), None), "speaker or addressee"
     if question.family == "turn":
-        return next((o for o in options if o.relation in _TURN), None), "speaker or addressee"
+        parts = _TURN if mention.lemma == "ich" else (*_TURN, "Next")
+        return next((o for o in options if o.relation in parts), None), "speaker or addressee"
     if question.family == "given":
         return options[0], _GIVEN[options[0].relation]
     if question.family == "reflexive":

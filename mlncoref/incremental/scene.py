@@ -14,6 +14,7 @@ _EXCHANGE = 600  # tokens without speech that end a conversation
 _SENTENCES = 12  # looked back over for people in the narration
 _TOLD = 7  # of those people
 _PEOPLE = 4  # others who were mentioned lately, anywhere
+_AFTER = 30  # tokens after a turn in which a subject may be its speaker
 _MOST = 14
 
 
@@ -55,7 +56,7 @@ class Scene:
                 self.exchanges.append(Exchange(speaker, entity_of(other.addressee), other))
         self.others = [e for e in self.exchanges if not e.speaker or e.speaker is not self.speaker]
         following = dialogue.after(turn) if turn else None
-        self.next = following.frame if following and following.label else None
+        self.next = following.frame if following else None
         self.vocatives = sorted(
             (m for m in self.turn.vocatives if entity_of(m)),
             key=lambda m: (
@@ -82,6 +83,8 @@ class Scene:
             if mention.function in ("Label", "Address") or mention.kind == "reflexive":
                 continue
             if mention.head >= turn.end:
+                if mention is self.next or mention.head > turn.end + _AFTER:
+                    continue
                 self.follows = mention if mention.function == "Subj" else self.follows
             else:
                 self.told.setdefault(entity, mention)
@@ -91,7 +94,15 @@ class Scene:
     def _gap(self, turn: Turn | None) -> str:
         """What lies between this turn and the one before."""
         if turn is None or turn.label or turn.is_letter:
-            return "Narration" if turn is None else "Labelled" if turn.label else "Letter"
+            return (
+                "Narration"
+                if turn is None
+                else "Letter"
+                if turn.is_letter
+                else "Labelled"
+                if self.others
+                else "Opening"
+            )
         if not self.exchanges:
             return "First"
         before, tokens = self.earlier[0], self.discourse.tokens
@@ -125,7 +136,7 @@ class Scene:
             yield turn.hearer, "Hearer"
             for before in self.others[:1]:
                 yield before.turn.speaker, "Partner"
-            yield self.next, "Partner"
+        yield self.next, "Next"
         for before in self.exchanges:
             yield before.turn.speaker, "Earlier"
             yield before.turn.addressee, "Earlier"

@@ -22,7 +22,7 @@ __all__ = ["claims", "close_turns", "find_turns", "hold", "note", "read_sentence
 
 _PEOPLE = 4  # other people mentioned lately
 _REACH = 15  # sentences
-_NEXT_LABEL = 80  # tokens that a labelled turn waits for the next, who may be its addressee
+_NEXT = 80  # tokens that a turn waits for the next speaker, who may be its addressee
 
 
 def _weighs_turns(discourse: Discourse) -> bool:
@@ -65,13 +65,20 @@ def note(mention: Markable, entity: Entity, discourse: Discourse) -> None:
 
 
 def close_turns(position: int, engine: Decider) -> None:
-    """Decide on the turns that ended before this token, unless the next label is at hand."""
+    """Decide on the turns that ended before this token, unless the next speaker is at hand."""
     dialogue = engine.discourse.dialogue
-    coming = dialogue.found[len(dialogue.turns) : len(dialogue.turns) + 1]
 
     def waits(turn: Turn) -> bool:
-        is_near = coming and coming[0].heading and coming[0].start - turn.end < _NEXT_LABEL
-        return bool(turn.label and is_near and not dialogue.after(turn))
+        if position > len(engine.discourse.tokens):
+            return False
+        following, reached = dialogue.after(turn), len(dialogue.turns)
+        coming = following or next(iter(dialogue.found[reached : reached + 1]), None)
+        if coming is None or coming.start - turn.end > _NEXT:
+            return False
+        if turn.label:
+            return bool(coming.heading) and not following
+        opens = not any(turn.start - other.end < _NEXT for other in dialogue.before(turn, 1))
+        return opens and not turn.vocatives and position <= coming.end < turn.end + _NEXT
 
     _close([turn for turn in dialogue.open if turn.end < position and not waits(turn)], engine)
 
@@ -132,9 +139,8 @@ def _resolve(pronoun: Markable, turn: Turn, engine: Decider) -> Link:
     if pronoun.number < 0:
         return link
     engine.settle(pronoun, link)
-    is_lasting = turn.end or pronoun.lemma == "ich"  # one stray pronoun does not end such a voice
-    if link.chosen.antecedent or not is_lasting or pronoun.lemma not in turn.voices:
-        turn.voices[pronoun.lemma] = pronoun
+    if link.chosen.antecedent or not turn.end or pronoun.lemma not in turn.voices:
+        turn.voices[pronoun.lemma] = pronoun  # one stray du does not change a turn's addressee
     return discourse.links[-1]  # a pin may have overruled it
 
 
@@ -150,7 +156,7 @@ def _decide(pronoun: Markable, turn: Turn, engine: Decider) -> Link:
     family: Family = "given"
     if same and (entity := discourse.entity_of(same)):
         search.offer(entity, same, "SameVoice")
-        family = "given" if pronoun.lemma == "ich" and turn.end else "speaker"
+        family = "given" if pronoun.lemma == "ich" else "speaker"
     elif pronoun.lemma == "ich" and (given := _given_speaker(turn, discourse)):
         search.offer(*given)
     elif pronoun.lemma == "wir" or not (_weighs_turns(discourse) or pronoun.number < 0):
@@ -190,7 +196,9 @@ def _named(words: list[str], discourse: Discourse) -> Entity | None:
         and entity.likely != PLUR
         and {*label_words(" ".join((*entity.names, *entity.nouns)))}.issuperset(words)
     ]
-    return found[0] if len(found) == 1 else None
+    if len({entity.names for entity in found}) != 1:
+        return None
+    return max(found, key=lambda entity: len(entity.mentions))
 
 
 def _keep_unlabelled(search: Search, label: str) -> None:

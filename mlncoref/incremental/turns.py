@@ -139,11 +139,8 @@ def _finish(
         return mention
     is_apart = speech_cues.stands_apart(draft, tokens, sentence)
     is_spoken = turn is not None and not turn.is_letter
-    is_greeted = draft.function == "Address" and draft.clause.top == draft.head
-    if not (
-        (is_apart and (is_spoken or speech_cues.is_vocative(draft, near, tokens, sentence)))
-        or (is_greeted and draft.clause.above is None)
-    ):
+    is_called = is_apart and (is_spoken or speech_cues.is_vocative(draft, near, tokens, sentence))
+    if not (is_called or draft.function == "Greeted"):
         return draft.frozen()
     draft.function = "Address"
     mention = draft.frozen()

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 from mlncoref.document import Token
 from mlncoref.german.lexicon import words as lexicon
-from mlncoref.german.speech import CALLS, SELF_NAMING, is_saying
-from mlncoref.german.titles import GREETINGS
+from mlncoref.german.speech import CALLS, DEAR, SELF_NAMING, is_saying
 from mlncoref.mentions.markable import Draft, Markable
 from mlncoref.mentions.speech import Turn
 
@@ -27,7 +26,9 @@ def find_frame(turn: Turn, outside: Sequence[Markable], tokens: Sequence[Token])
                 turn.frame, turn.frame_place, turn.says = mention, "After", says
         elif mention.end <= turn.start and tokens[turn.start - 1].text == ":":
             clause = mention.clause
-            if (mention.head == clause.subject and clause.type in ("Main", "Verbless")) or (
+            is_main = clause.type in ("Main", "Verbless") and not clause.connector
+            is_main &= mention.start == 0 or tokens[mention.start - 1].tag != "KOUS"
+            if (mention.head == clause.subject and is_main) or (
                 turn.frame is None and clause.type == "Verbless" and mention.category == "person"
             ):
                 turn.frame, turn.frame_place = mention, "Before"
@@ -103,8 +104,8 @@ def is_vocative(
 
 def _is_dear(phrase: Draft, tokens: Sequence[Token]) -> bool:
     """Liebe Marlene, Sehr geehrter Herr Roth."""
-    opening = tokens[phrase.start : min(phrase.end - 1, phrase.start + 3)]
-    return any(token.text.lower().startswith(GREETINGS) for token in opening)
+    words = " ".join(token.text for token in tokens[phrase.start : phrase.end])
+    return bool(DEAR.match(words.lower()))
 
 
 def is_own_name(phrase: Draft, tokens: Sequence[Token], sentence: range) -> bool:

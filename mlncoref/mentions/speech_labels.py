@@ -12,8 +12,8 @@ from mlncoref.document import Document, Token
 from mlncoref.german.agreement import FEM, GENDERS, MASC, NONE, PLUR
 from mlncoref.german.lexicon import words as lexicon
 from mlncoref.german.pronouns import SPEAKER_POSSESSIVES, SPEAKERS
-from mlncoref.german.speech import CLOSING, GREETING, HEADINGS, NAME_PARTICLES
-from mlncoref.german.titles import GREETINGS, SEXLESS_TITLES
+from mlncoref.german.speech import CLOSING, DEAR, GREETING, HEADINGS, NAME_PARTICLES, POLITE
+from mlncoref.german.titles import SEXLESS_TITLES
 from mlncoref.mentions.markable import Draft
 from mlncoref.mentions.phrases import name_key
 from mlncoref.mentions.speech import Turn, is_talk
@@ -33,7 +33,7 @@ class Mark(NamedTuple):
 
     start: int
     end: int
-    function: str  # Label, Address or Signature
+    function: str  # Label, Greeted or Signature
 
 
 class _Label(NamedTuple):
@@ -64,7 +64,7 @@ class Layout:
             self.turns = list(self._given_turns(labels))
         else:
             self.turns = list(self._labelled_turns(labels, known))
-        letters = list(self._letters({label.line for label in labels}))
+        letters = list(self._letters(labels))
         self.turns = self.turns or letters
         self.marks.sort()
 
@@ -133,14 +133,9 @@ class Layout:
             end = self._name_end(start)
         if end > last or end - start > _WORDS:
             return None
-        after, words = end, [token.text.lower().rstrip(".") for token in tokens[start:end]]
-        if tokens[end].text in ("(", "[") or (tokens[end].text == "," and line in self._lines):
-            near = range(end, min(last, end + _ASIDE, self._after(self._starts, end) + 1))
-            closers = (":",) if tokens[end].text == "," else (")", "]")
-            after = next((i + (closers != (":",)) for i in near if tokens[i].text in closers), end)
-            if any(token.tag.endswith("FIN") for token in tokens[end:after]) and len(closers) == 1:
-                after = end
-        mark, key = tokens[after].text, " ".join(filter(None, words))
+        after = self._after_gloss(end, has_comma=line in self._lines)
+        words = [token.text.lower().rstrip(".") for token in tokens[start:end]]
+        mark, key = tokens[after].text.lstrip(")]"), " ".join(filter(None, words))
         if words[0] in HEADINGS or words[-1] in HEADINGS or key in SPEAKERS:
             return None
         if all(token.text.isupper() or not token.text.isalpha() for token in tokens[start:end]):
@@ -150,13 +145,24 @@ class Layout:
                 return _Label(line, start, end, self._after_aside(after), key, "Capitals")
         if mark == ":":
             return _Label(line, start, end, after + 1, key, "Colon")
-        if mark == "." and line in self._paragraphs_set and after < last:
+        if mark == "." and line in self._lines and self._paragraphs[2:] and after < last:
             return _Label(line, start, end, after + 1, key, "Stop")
         return None
 
-    @property
-    def _paragraphs_set(self) -> Container[int]:
-        return self._lines if len(self._paragraphs) > 2 else ()
+    def _after_gloss(self, i: int, *, has_comma: bool) -> int:
+        """The mark after what a label adds to its name: Berg (SPD): or Berg, Ministerin:"""
+        tokens, opener = self._tokens, self._tokens[i].text
+        for j in range(i + 1, min(len(tokens) - 1, i + _ASIDE)):
+            word = tokens[j].text
+            if opener in ("(", "[") and word[0] in ")]":
+                return j + (len(word) == 1)
+            if opener == "," and has_comma and word == ":":
+                return j
+            if opener not in ("(", "[") and (opener != "," or tokens[j].tag.endswith("FIN")):
+                break
+            if j + 1 in self._lines:
+                break
+        return i
 
     def _name_end(self, start: int, *, capitals: bool = False) -> int:
         """Where a run of capitalised words ends, with its particles, initials and number."""
@@ -233,19 +239,21 @@ class Layout:
                 return name
         return range(0)
 
-    def _letters(self, labelled: Container[int]) -> Iterator[Turn]:
+    def _letters(self, labels: Sequence[_Label]) -> Iterator[Turn]:
         """From a salutation to the next signature. Both are marked even without the other."""
         tokens, opened, done = self._tokens, -1, 0
-        for line in self._starts[:-1]:
-            if line < done or line in labelled:
+        spoken = {label.line: label.speech for label in labels}
+        for start in self._starts[:-1]:
+            line = spoken.get(start, start)
+            if not done <= line < len(tokens) or not tokens[line].text[:1].isalpha():
                 continue
             words = " ".join(token.text for token in tokens[line : line + 7]).lower()
-            if found := GREETING.match(words):
-                start = line + found[0].count(" ") + 1
-                if name := self._name_before(start, (",", "!", ".", "?", ":")):
-                    self.marks.append(Mark(name.start, name.stop, "Address"))
-            if found or words.removeprefix("sehr ").removeprefix("meine ").startswith(GREETINGS):
-                opened = line if opened < 0 and line in self._lines else opened
+            done = line + 1
+            if name := self._addressed(line, words):
+                self.marks.append(Mark(name.start, name.stop, "Greeted"))
+                done = name.stop
+            if opened < 0 and line in self._lines and (GREETING.match(words) or DEAR.match(words)):
+                opened = line
             found = CLOSING.match(words)
             if found or (opened >= 0 and line in self._lines and _OWN.match(words)):
                 start = line + (found[0].count(" ") + 1 if found else 0)
@@ -254,6 +262,23 @@ class Layout:
                     if 0 <= opened > name.stop - _LETTER:
                         yield Turn(opened, name.stop, is_letter=True)
                     opened, done = -1, name.stop
+
+    def _addressed(self, line: int, words: str) -> range:
+        """Whom a sentence begins by calling. The parser often takes that name for its subject."""
+        tokens = self._tokens
+        found = GREETING.match(words) or DEAR.match(words)
+        if found and not CLOSING.match(words):
+            name = self._name_before(line + found[0].count(" ") + 1, (",", "!", ".", "?", ":"))
+            if found.re is GREETING:
+                return name
+            return (
+                range(line, name.stop) if _is_person(tokens[name.start : name.stop]) else range(0)
+            )
+        if tokens[line].text in ("Herr", "Frau") and (name := self._name_before(line, (",",))):
+            rest = tokens[name.stop + 1 : self._after(self._starts, name.stop)]
+            if rest and rest[0].tag not in ("ART", "PRELS") and any(w.text in POLITE for w in rest):
+                return name
+        return range(0)
 
     def _signature(self, start: int) -> range:
         for i in range(start, min(start + 6, len(self._tokens))):
@@ -312,6 +337,8 @@ def label_words(label: str) -> list[str]:
 def named_by(mark: Mark, tokens: Sequence[Token]) -> Draft:
     """The markable of a mark, read from its words alone."""
     words = [t.text for t in tokens[mark.start : mark.end] if t.text[:1].isalnum()]
+    if dear := mark.function == "Greeted" and DEAR.match(" ".join(words).lower()):
+        words = words[dear[0].count(" ") + 1 :] or words
     allowed = _ARTICLES.get(words[0].lower(), NONE) if len(words) > 1 else NONE
     words = [word for word in words if label_words(word)] or words
     titles = [word for word in words[:-1] if _is_role(word) or _is_short(word.rstrip("."))]
@@ -341,7 +368,8 @@ def named_by(mark: Mark, tokens: Sequence[Token]) -> Draft:
     phrase.likely = GENDERS.get(gender, NONE) & (allowed or MASC | FEM) or allowed or MASC | FEM
     if gender and not allowed and (sexed or len(names) > 1):
         phrase.readings = phrase.likely
-    if "und" in (token.text.lower() for token in tokens[mark.start : mark.end]):
+    is_several = is_role and tokens[head].number == "p" and mark.function == "Greeted"
+    if is_several or "und" in (token.text.lower() for token in tokens[mark.start : mark.end]):
         phrase.readings = phrase.likely = PLUR
     return phrase
 

@@ -36,6 +36,8 @@ class Labels:
         if (exact := self._by_span.get((mention.start, mention.end))) is not None:
             return exact
         rivals = self._by_head.get(mention.head, [])
+        if mention.function == "Label":  # a corpus may take in its full stop
+            rivals = [r for i in range(mention.start, mention.end + 1) for r in self._by_head[i]]
         if mention.parts:  # a coordination has the head of its first part
             rivals = [rival for rival in rivals if rival[0].end > mention.parts[-1].head]
         elif mention.conjunct:

@@ -14,8 +14,10 @@ _back = steps(1, 2, 3, 4)
 _rank = steps(0, 1, 2, 3)
 _sentences = steps(0, 1, 2, 4, 9)
 _mentions = steps(1, 2, 3, 6, 15, 40)
+_OPENERS = ("ADV", "KO", "PTK", "ITJ", "PW", "PDS")
+_MARKS = {",": "Comma", ".": "Stop", "!": "Cry", "?": "Question"}
 _PARTS = words(
-    """Frame Continuing Answering Called Hearer Partner Earlier Told Narrator Mentioned"""
+    """Frame Continuing Answering Called Hearer Partner Next Earlier Told Narrator Mentioned"""
 )
 
 
@@ -101,6 +103,16 @@ def vocative_noun(q: Question) -> str | None:
 
 
 @predicate("pronoun", "turn")
+def vocative_marks(q: Question) -> str | None:
+    """The punctuation around a vocative: a Comma or none before it, and the mark after it."""
+    mention, tokens = q.mention, q.discourse.tokens
+    if mention.kind == "speaker":
+        return None
+    after = "".join(token.text for token in tokens[mention.end : mention.end + 1])
+    return "Comma" * (tokens[mention.start - 1].text == ",") + _MARKS.get(after, "Other")
+
+
+@predicate("pronoun", "turn")
 def vocative_word(q: Question) -> str | None:
     """The noun of a vocative without a name. Gott is seldom someone present."""
     return q.mention.lemma if q.mention.kind == "noun" else None
@@ -162,14 +174,12 @@ def same_address(q: Question, c: Option) -> str | None:
 
 @predicate("pair", "turn")
 def speaks_next(q: Question, c: Option) -> str | None:
-    """The entity has the next Label, or is the first Subject after the turn, in a New paragraph?"""
+    """It is the next turn's Label or Frame, or the next Subject, perhaps in a New paragraph."""
     around, entity_of = _scene(q), q.discourse.entity_of
     if entity_of(around.next) is c.entity:
-        return "Label"
+        return "Label" if around.turn.label else "Frame"
     if around.follows is None or entity_of(around.follows) is not c.entity:
         return None
-    if (after := q.discourse.dialogue.after(around.turn)) and after.frame is around.follows:
-        return "Frame"
     return "New" if around.follows.paragraph > around.turn.paragraph else "Subject"
 
 
@@ -256,8 +266,44 @@ def party(q: Question, c: Option) -> str:
 
 @predicate("candidate", "turn")
 def party_size(q: Question, c: Option) -> str:
-    """How often the entity has been mentioned or has spoken."""
-    return _mentions(len(c.entity.mentions) + len(c.entity.voices))
+    """How often the entity has been mentioned or has spoken; Even while nobody has often."""
+    return _mentions(_size(c.entity)) if q.once(_largest) > 8 else "Even"
+
+
+def _size(entity: Entity) -> int:
+    return len(entity.mentions) + len(entity.voices)
+
+
+def _largest(q: Question) -> int:
+    return max(_size(option.entity) for option in q.options)
+
+
+@predicate("pronoun", "turn")
+def company(q: Question) -> str:
+    """How many single people are among the candidates."""
+    return _rank(
+        sum(o.entity.category in ("person", "name") and o.entity.likely != PLUR for o in q.options)
+    )
+
+
+@predicate("pair", "turn")
+def told_beside(q: Question, c: Option) -> bool:
+    """The narration's last subject has just done something to or with the entity."""
+    around = _scene(q)
+    mention = around.told.get(c.entity)
+    if mention is None or not around.subjects or around.subjects[0] is c.entity:
+        return False
+    is_fresh = not around.earlier or mention.head >= around.earlier[0].end
+    return is_fresh and mention.function != "Gen" and q.mention.sentence - mention.sentence < 4
+
+
+@predicate("pronoun", "turn")
+def turn_opening(q: Question) -> str | None:
+    """The turn's first word, if it is a particle, adverb or conjunction: ja, nein, weil, dann."""
+    turn = q.turn
+    words = q.discourse.tokens[turn.start : turn.start + 2] if turn and not turn.label else []
+    first = next((word for word in words if word.text.isalpha()), None)
+    return first.text.lower() if first and first.tag.startswith(_OPENERS) else None
 
 
 @predicate("candidate", "turn")
