@@ -28,6 +28,7 @@ def find_frame(turn: Turn, outside: Sequence[Markable], tokens: Sequence[Token])
             clause = mention.clause
             is_main = clause.type in ("Main", "Verbless") and not clause.connector
             is_main &= mention.start == 0 or tokens[mention.start - 1].tag != "KOUS"
+            is_main &= turn.frame is None or mention.category not in ("thing", "place", "time")
             if (mention.head == clause.subject and is_main) or (
                 turn.frame is None and clause.type == "Verbless" and mention.category == "person"
             ):

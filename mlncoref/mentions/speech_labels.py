@@ -106,9 +106,11 @@ class Layout:
         sure = {x.key for x, words in zip(found, said, strict=True) if is_sure(x, words)}
         for n, (label, words) in enumerate(zip(found, said, strict=True)):  # a sure one's partner
             near = (x for x in found[max(0, n - 1) : n + 2] if abs(x.line - label.line) < 400)
-            is_partner = label.style == "Colon" and label.line in self._lines
-            if is_partner and (is_talk(words) or counts[label.key] > 1):
-                sure.update(label.key for x in near if x.key in sure and x.style == "Colon")
+            is_partner = label.style != "Capitals" and label.line in self._lines
+            if is_partner and (
+                counts[label.key] > 1 or (is_talk(words) and label.style == "Colon")
+            ):
+                sure.update(label.key for x in near if x.key in sure and x.style == label.style)
         return [x for x in found if x.key in sure]
 
     def _label_at(self, line: int) -> _Label | None:

@@ -2,7 +2,8 @@
 
 from mlncoref.formulas.registry import predicate, steps, words
 from mlncoref.german.agreement import PLUR
-from mlncoref.german.speech import is_saying
+from mlncoref.german.pronouns import SPEAKERS
+from mlncoref.german.speech import POLITE, is_saying
 from mlncoref.incremental import scene as scenes
 from mlncoref.incremental.entities import Entity
 from mlncoref.incremental.question import Option, Question
@@ -78,6 +79,27 @@ def after_question(q: Question) -> bool:
 
 def _asks(turn: Turn, q: Question) -> bool:
     return any(token.text == "?" for token in q.discourse.tokens[turn.end - 2 : turn.end])
+
+
+@predicate("pronoun", "turn")
+def turn_tone(q: Question) -> str | None:
+    """The turn Addresses someone, Asks, Cries out, has a First person, or is Plain."""
+    if q.turn is None or q.turn.label:
+        return None
+    words = q.discourse.tokens[q.turn.start : min(q.turn.end, q.turn.start + 80)]
+    persons = {SPEAKERS.get(word.text.lower()) for word in words}
+    if q.turn.vocatives or persons & {"du", "euch"} or any(w.text in POLITE for w in words[2:]):
+        return "Addresses"
+    marks = {word.text for word in words}
+    return (
+        "Asks"
+        if "?" in marks
+        else "Cries"
+        if "!" in marks
+        else "First"
+        if "ich" in persons
+        else "Plain"
+    )
 
 
 @predicate("pronoun", "turn")
