@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
 
+from mlncoref.formulas import kindred
 from mlncoref.formulas.registry import ALL_FAMILIES, EVIDENCE, NO_ANTECEDENT, Source, evidence_of
 from mlncoref.incremental.engine import Settings
 from mlncoref.incremental.question import Family, Option, Question
@@ -39,10 +40,13 @@ def needs(template: Template, source: Source) -> bool:
 def settings_for(predicates: Iterable[str], sources: Sources, settings: Settings) -> Settings:
     """The settings, with the candidates that these predicates and sources bring."""
     knowledge, tuned = sources.get("knowledge"), sources.get("tuned")
+    known = frozenset(predicates)
+    offer = kindred.offers(knowledge, known)
     return replace(
         settings,
-        predicates=frozenset(predicates),
-        hypernyms=knowledge.hypernyms if knowledge else None,
+        predicates=known,
+        hypernyms=knowledge.hypernyms if knowledge and not offer else None,
+        offer=offer,
         propose=tuned.propose if tuned else None,
     )
 

@@ -33,6 +33,7 @@ class Settings:
     pairwise: bool = False  # a mention-pair model: every mention stands alone until the end
     hypernyms: Callable[[str], Iterable[str]] | None = None  # of a word in lower case
     propose: Propose | None = None
+    offer: Callable[[Search], None] | None = None  # adds candidates of a phrase from knowledge
     predicates: frozenset[str] | None = None  # that count as known, if not the scorer's own
     beam: bool = False
     singletons: bool = False
@@ -138,6 +139,8 @@ class Engine:
         search = Search(phrase, self.discourse)
         nouns.offer_entities(search)
         proposals.offer(search, self.settings.propose)
+        if self.settings.offer:
+            self.settings.offer(search)
         link = self.decide(search) if search.options else None
         if link and not link.chosen.antecedent:
             self.discourse.declined += (
