@@ -1,4 +1,4 @@
-"""The predicates and their values, listed for the terminal."""
+"""The predicates and their values, listed for the terminal and for docs/predicates.md."""
 
 from collections.abc import Iterator, Mapping
 
@@ -17,12 +17,12 @@ _TITLES = {
 }
 
 
-def _signature(predicate: Predicate) -> str:
+def signature(predicate: Predicate) -> str:
     last = {"flag": (), "value": ("value",), "real": ("dimension",)}[predicate.type]
     return f"{predicate.name}({', '.join(SUBJECTS[predicate.about] + last)})"
 
 
-def _sections(predicates: Mapping[str, Predicate]) -> Iterator[tuple[str, list[Predicate]]]:
+def sections(predicates: Mapping[str, Predicate]) -> Iterator[tuple[str, list[Predicate]]]:
     built_in = [each for each in predicates.values() if each.definition is None]
     for family in ALL_FAMILIES:
         title = _TITLES.get(family, f"{family.capitalize()}s")
@@ -36,10 +36,10 @@ def _sections(predicates: Mapping[str, Predicate]) -> Iterator[tuple[str, list[P
 
 def listing(predicates: Mapping[str, Predicate]) -> str:
     blocks = []
-    for title, members in _sections(predicates):
+    for title, members in sections(predicates):
         lines = [title]
         for each in members:
             values = [f"      Values: {', '.join(each.values)}"] * bool(each.values)
-            lines += [f"  {_signature(each)}", f"      {each.doc}", *values]
+            lines += [f"  {signature(each)}", f"      {each.doc}", *values]
         blocks.append("\n".join(lines))
     return "\n\n".join(blocks)

@@ -6,10 +6,11 @@ option. It returns a string, or a bool if it is a flag, or None where nothing ho
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any, Literal, TypeVar, get_args
 
+from mlncoref.formulas.glossary import CLOSED
 from mlncoref.incremental.question import Family
 from mlncoref.mln.instance import Predicate
 
@@ -73,7 +74,8 @@ def predicate(
         name = function.__name__
         if name in PREDICATES:
             raise ValueError(f"There is a predicate {name} already.")
-        PREDICATES[name] = described(function, about, dimensions)
+        values = tuple(CLOSED.get(name, ()))
+        PREDICATES[name] = replace(described(function, about, dimensions), values=values)
         EVIDENCE[name] = Evidence(
             PREDICATES[name], families or ("pronoun",), function, source, note
         )

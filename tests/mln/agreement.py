@@ -42,8 +42,8 @@ def check_export(network, instances, folder, prior_stdev=None):
     assert done.returncode == 0, done.stderr.decode()
     found = json.loads(done.stdout.splitlines()[-1])
     assert found["size"] == network.select(lambda t: any(map(t.applies, instances))).size
-    assert len(found["probabilities"]) == 8
     firsts = [each for each in instances if not (each.tie and each.tie.given)]
+    assert len(found["probabilities"]) == min(len(firsts), 8)
     for results, instance in zip(found["probabilities"], firsts, strict=False):
         pronoun, constants = "P0" if instance.tie else "P", Group.of(instance).constants[0]
         theirs = [results[f"anaphoric({pronoun},C{each})"] for each in constants]
