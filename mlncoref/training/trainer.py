@@ -8,7 +8,7 @@ from typing import NamedTuple
 from mlncoref import progress
 from mlncoref.document import Document
 from mlncoref.errors import UsageError
-from mlncoref.formulas.instances import Sources, needs
+from mlncoref.formulas.instances import Sources, families_of, needs
 from mlncoref.formulas.scorer import MlnScorer
 from mlncoref.incremental.question import Question
 from mlncoref.mln.instance import Instance
@@ -174,7 +174,9 @@ class Pass:
 def _with_knowledge(run: Pass, formulas: FormulaSet, network: Network) -> Network:
     """Add the formulas for a user's knowledge. The others stay right without it."""
     recipe = run.recipe
-    documents = run.documents if recipe.thorough else ()
+    # A model of pronouns alone, such as the talk's, keeps the stated weights and saves this pass.
+    is_whole = any("noun" in families_of(each.predicates) for each in network.formulas.templates)
+    documents = run.documents if recipe.thorough and is_whole else ()
     drawn = with_knowledge(network, formulas, recipe.learner.start, documents, recipe.sources)
     if "knowledge" not in recipe.sources:
         return drawn
