@@ -59,7 +59,10 @@ _STRONG_AFTER_ALL = _ending_in(
 )
 _PLURAL_IN_N = _ending_in("vetter bayer pommer muskel stachel pantoffel")
 _NO_UMLAUT = str.maketrans("äöüÄÖÜ", "aouAOU")
-_STRONG_IN_E = _ending_in("käse ee charme")
+_STRONG_IN_E = _ending_in(
+    "käse ee charme code ice file style release update upgrade cache mode base line take "
+    "trade score"
+)
 _GENITIVE_IN_NS = _ending_in("name gedanke wille glaube buchstabe friede funke same")
 # Weak nouns in -e that can be told from a strong noun in -en when they stand in another case.
 _WEAK_IN_E = _ending_in(
@@ -134,6 +137,11 @@ def may_be_adjectival(word: str) -> bool:
     return stem != word and bool(_ADJECTIVAL.search(stem))
 
 
+def may_be_plural(word: str, lemma: str) -> bool:
+    """Not "Passagier", which a tagger can take for a genitive plural after "der"."""
+    return word != lemma or bool(re.search("(?:[^i]er|el|en|lein|e|s)$", word))
+
+
 def name_genitive(name: str) -> str | None:
     """Henrikes, Hans'."""
     if not name[-1].isalpha() or name.isupper():
@@ -186,8 +194,8 @@ def _nominative(word: str, lemma: str, slot: str, case: str) -> str | None:
         for stem in (word[:-1], word.removesuffix("en")):
             if stem != word and _WEAK.search(stem):
                 return stem
-        if may_be_adjectival(word) and lemma == word[:-1]:
-            return lemma
+        if word.endswith("en") and may_be_adjectival(word):
+            return word[:-1]
         if word.endswith(("en", "ern", "arn")):
             return None
     if case == "g":

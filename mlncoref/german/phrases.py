@@ -21,10 +21,16 @@ class Names:
     """One name without an article, or several joined by "und"; each may have a title."""
 
     names: tuple[tuple[str, ...], ...]
+    titles: int  # words at the start that are no part of the first name
 
     @property
     def slots(self) -> str:
         return "p" if len(self.names) > 1 else "mfn"
+
+    @property
+    def bare(self) -> Sequence[str]:
+        """The name as it follows a noun, without a title. Empty for several names."""
+        return self.names[0][self.titles :] if len(self.names) == 1 else ()
 
     def shows(self, case: str) -> bool:
         """Whether the words in this case differ from the nominative."""
@@ -52,6 +58,16 @@ class NounPhrase:
     slots: str  # exactly one
     case: str
     adjective_ending: str
+
+    @property
+    def bare(self) -> Sequence[str]:
+        """The name as it follows a noun: SPD, Deutsche Bahn. Empty if it would have to decline."""
+        if not self.noun.name_type:  # der Konzern Siemens
+            return self.tail if self.tail and self.tail[0][0].isupper() else ()
+        if self.slots == "p" or (self.modifiers and self.slots != "f"):
+            return ()
+        named = all(token.text[0].isupper() for token in self.modifiers)
+        return (self.words("n") or ())[1:] if named else ()
 
     def shows(self, case: str) -> bool:
         """Whether the words in this case differ from the nominative."""
@@ -89,26 +105,30 @@ def phrases(chain: Chain, tokens: Sequence[Token]) -> list[Phrase]:
         return []
     stem = tokens[chain.name.head].text[:-2] or tokens[chain.name.head].text
     alike = [m for m in chain.mentions if not m.is_pronoun and tokens[m.head].text.startswith(stem)]
-    words = {tokens[i].text for m in chain.mentions for i in range(m.start, m.end)}
+    words = words_of(chain, tokens)
     found = (
         phrase
         for mention in [chain.name, *alike[:_MENTIONS_TRIED]]
-        for phrase in _readings(mention, tokens, words)
+        for phrase in readings(mention, tokens, words)
     )
     # "Alban" rather than "der Alban", but "die SPD" rather than a headline's "SPD".
     is_person = any(t.name_type == "PER" for t in tokens[chain.name.start : chain.name.end])
     return sorted(dict.fromkeys(found), key=lambda phrase: isinstance(phrase, Names) != is_person)
 
 
-def _readings(mention: Mention, tokens: Sequence[Token], known: set[str]) -> Iterator[Phrase]:
+def words_of(chain: Chain, tokens: Sequence[Token]) -> set[str]:
+    return {tokens[i].text for m in chain.mentions for i in range(m.start, m.end)}
+
+
+def readings(mention: Mention, tokens: Sequence[Token], known: set[str]) -> Iterator[Phrase]:
+    """The mention as a phrase, if it can be declined. `known` has the words of its chain."""
     own = list(tokens[mention.start : mention.end])
     before = tokens[mention.start - 1] if mention.start else None
     after = tokens[mention.end] if mention.end < len(tokens) else None
-    if _is_genitive_name(own[-1], after, known) and all(t.tag in ("NE", "NN") for t in own):
-        return
     if before and before.tag == "APPRART" and before.text[-1] in _CONTRACTED:
         own.insert(0, Token(_CONTRACTED[before.text[-1]], 0, 0, tag="ART"))
-    if found := _names(own) or _noun_phrase(own):
+    found = _names(own) or _noun_phrase(own)
+    if found and not (isinstance(found, Names) and _is_genitive_name(own[-1], after, known)):
         yield found
 
 
@@ -131,7 +151,10 @@ def _names(own: Sequence[Token]) -> Names | None:
         else:
             parts[-1].append(token)
     names = [_name(part) for part in parts]
-    return None if None in names else Names(tuple(filter(None, names)))
+    found = tuple(filter(None, names))
+    if None in names:
+        return None
+    return Names(found, any(t.text == found[0][0] and t.tag == "NN" for t in parts[0]))
 
 
 def _name(part: Sequence[Token]) -> tuple[str, ...] | None:
@@ -174,8 +197,12 @@ def _noun_phrase(own: Sequence[Token]) -> NounPhrase | None:
         _MASCULINE_OR_NEUTER.fullmatch(determiner)
         or (determiner in ("dieses", "jenes") and noun.case == "g")
     ):
-        slot = declension.masculine_or_neuter(noun.lemma or noun.text, noun.gender) or ""
+        slot = noun.gender or own[0].gender
+        if not (noun.text.endswith("en") and noun.lemma.islower() and slot == "m"):  # dem Beklagten
+            slot = declension.masculine_or_neuter(noun.lemma or noun.text, noun.gender) or ""
     if tail is None or slot not in ("m", "f", "n", "p") or not noun.text[0].isalpha():
+        return None
+    if slot == "p" and noun.tag == "NN" and not declension.may_be_plural(noun.text, noun.lemma):
         return None
     modifiers = tuple(own[1:at])
     if any(token.text.startswith("selb") for token in modifiers):  # derselbe is one word

@@ -7,8 +7,9 @@ from itertools import pairwise
 from mlncoref.document import Token
 from mlncoref.german import declension
 from mlncoref.german.agreement import GENDERS, NEUT, PLUR, Agreement
-from mlncoref.german.phrases import Names, Phrase
+from mlncoref.german.phrases import Names, NounPhrase, Phrase, readings
 from mlncoref.german.pronouns import ENDINGS, PERSONAL, POSSESSIVE, THIRD_PERSON
+from mlncoref.german.spelling import QUOTATION_MARKS
 from mlncoref.results import Mention
 
 Edits = dict[int, str]
@@ -33,8 +34,8 @@ def substitute(pronoun: Mention, phrase: Phrase, tokens: Sequence[Token]) -> Edi
         fits = _agrees(phrase, PERSONAL[form][1] if form in PERSONAL else NEUT)
         edits = _personal(at, phrase, tokens) if fits else None
     elif pronoun.kind == "possessive" and form in POSSESSIVE:
-        stem, readings = POSSESSIVE[form]
-        fits = form.removeprefix(stem) in ENDINGS and _agrees(phrase, readings)
+        stem, owner = POSSESSIVE[form]
+        fits = form.removeprefix(stem) in ENDINGS and _agrees(phrase, owner)
         edits = _possessive(at, form.removeprefix(stem), phrase, tokens) if fits else None
     else:
         return None
@@ -45,8 +46,46 @@ def substitute(pronoun: Mention, phrase: Phrase, tokens: Sequence[Token]) -> Edi
     return _contracted(at, edits, tokens)
 
 
-def _agrees(phrase: Phrase, readings: Agreement) -> bool:
-    return any(GENDERS.get(slot, PLUR).agrees(readings) for slot in phrase.slots)
+def expand(description: Mention, name: Phrase, tokens: Sequence[Token]) -> Edits | None:
+    """From "des Konzerns" to "des Konzerns Siemens", and from "der Bahn" to "der Deutschen Bahn".
+
+    The description stays, and so does all that agrees with it.
+    """
+    at = description.end - 1
+    noun, after = tokens[at], _token(tokens, at + 1)
+    own = next(readings(description, tokens, set()), None)
+    opener = tokens[description.start]
+    if not isinstance(own, NounPhrase) or own.noun != noun or own.slots == "p" or noun.tag != "NN":
+        return None
+    if opener.text.lower().startswith(("ein", "sein", "ihr")) or noun.dep in ("pd", "app"):
+        return None
+    if after.tag in ("NE", "NN", "CARD", "ADJA") or after.text in QUOTATION_MARKS | {
+        "des",
+        "-",
+        "(",
+    }:
+        return None
+    if after.tag == "ART" and _token(tokens, after.head).dep == "ag":
+        return None
+    if isinstance(name, NounPhrase) and name.noun.lemma == noun.lemma and name.slots == own.slots:
+        whole = name.words(own.case)
+        if own.modifiers or not whole or len(whole) < 3:
+            return None
+        return {at: _joined(whole[1:])}
+    words, known = name.bare, description.text.casefold()
+    if (
+        not words
+        or words[-1].casefold() in known
+        or noun.lemma.casefold() in map(str.casefold, words)
+    ):
+        return None
+    if words[-1].endswith(".") and after.text == ".":
+        return None
+    return {at: _joined([noun.text, *words])}
+
+
+def _agrees(phrase: Phrase, pronoun: Agreement) -> bool:
+    return any(GENDERS.get(slot, PLUR).agrees(pronoun) for slot in phrase.slots)
 
 
 def _token(tokens: Sequence[Token], at: int) -> Token:

@@ -1,9 +1,12 @@
 """The input again, with each pronoun's antecedent in brackets after it, or in its place."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from typing import Literal
 
 from mlncoref.document import Token
+from mlncoref.errors import UsageError
 from mlncoref.german import phrases, substitution
+from mlncoref.render import chunks
 from mlncoref.render.view import View
 from mlncoref.results import Chain, Mention, Result
 
@@ -13,15 +16,18 @@ SURE_ENOUGH = 0.5  # a pronoun whose link is less likely than this is never repl
 Edit = tuple[int, int, str]
 """Code points [start, end) of the input, and what stands there instead."""
 
+Mode = bool | Literal["safe"]
+"""Whether to substitute: not at all, wherever the grammar allows, or only where it is safe."""
+
 # A capital on a word whose tag starts so comes from the start of a sentence.
 _SMALL_WORDS = ("ART", "P", "CARD", "ADV", "ADJD")
 _SENTENCE_OPENERS = frozenset("\"'„“‚‘»«›‹:–—-(")
 _FOR_BRACKETS = str.maketrans("[]\ufffd", "()?", "\ufeff")
 
 
-def render(result: Result, substitute: bool = False) -> str:
-    """The text, in which nothing changes but the pronouns and the words that agree with them."""
-    return edited(result.text, edits(result, substitute))
+def render(result: Result, substitute: Mode = False, threshold: float | None = None) -> str:
+    """The text, in which nothing changes but mentions and the words that agree with them."""
+    return edited(result.text, edits(result, substitute, threshold))
 
 
 def edited(text: str, changes: Iterable[Edit]) -> str:
@@ -34,8 +40,36 @@ def edited(text: str, changes: Iterable[Edit]) -> str:
     return "".join(pieces) + text[done:]
 
 
-def edits(result: Result, substitute: bool = False) -> Iterator[Edit]:
+def check(substitute: Mode, threshold: float | None) -> None:
+    if substitute not in (False, True, "safe", None):
+        raise UsageError(f"substitute is {substitute!r}. Choose False, True or 'safe'.")
+    if threshold is not None and substitute != "safe":
+        raise UsageError("A threshold belongs to safe substitution. Give substitute='safe'.")
+    if threshold is not None and not 0 <= threshold <= 1:
+        raise UsageError(f"The threshold is {threshold}. Give a probability from 0 to 1.")
+
+
+def edits(
+    result: Result, substitute: Mode = False, threshold: float | None = None
+) -> Iterator[Edit]:
     """What turns the input into the resolved text."""
+    check(substitute, threshold)
+    tokens = result.document.tokens
+    if substitute == "safe":
+        found = chunks.replacements(result, threshold)
+        words, notes = {at: new for each in found for at, new in each.edits.items()}, {}
+    else:
+        words, notes = _everywhere(result, bool(substitute))
+    for number in sorted(words.keys() | notes.keys()):
+        token = tokens[number]
+        if number in words:
+            yield token.start if words[number] else tokens[number - 1].end, token.end, words[number]
+        if number in notes:
+            yield token.end, token.end, notes[number]
+
+
+def _everywhere(result: Result, substitute: bool) -> tuple[substitution.Edits, dict[int, str]]:
+    """New words, and the brackets after the pronouns that stay, each by its token."""
     view = View(result)
     tokens = result.document.tokens
     words: substitution.Edits = {}
@@ -56,12 +90,7 @@ def edits(result: Result, substitute: bool = False) -> Iterator[Edit]:
                 words.update(found)
             else:
                 notes[pronoun.end - 1] = label
-    for number in sorted(words.keys() | notes.keys()):
-        token = tokens[number]
-        if number in words:
-            yield token.start if words[number] else tokens[number - 1].end, token.end, words[number]
-        if number in notes:
-            yield token.end, token.end, notes[number]
+    return words, notes
 
 
 def _pronouns(chain: Chain, tokens: Sequence[Token]) -> Iterator[tuple[Mention, bool]]:

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 
-from mlncoref.results import Chain, Decision, Mention, Result
+from mlncoref.results import Chain, Decision, Entity, Mention, Result, Speech
 
 # Control characters, the marks that reverse the writing direction, and lone surrogates.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -19,6 +19,14 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
+def roles(turn: Speech) -> tuple[tuple[str, int | None, Decision | None], ...]:
+    """A turn's speaker and addressee, each with its index into the chains and its decision."""
+    return (
+        ("speaker", turn.speaker, turn.speaker_decision),
+        ("addressee", turn.addressee, turn.addressee_decision),
+    )
+
+
 class View:
     """Look-ups into one result. Chains and sentences are numbered from 1."""
 
@@ -31,6 +39,9 @@ class View:
             for number, chain in enumerate(result.chains, 1)
             for mention in chain.mentions
         }
+        self.entities = result.entities or tuple(
+            Entity(chain.name and self.words(chain.name)) for chain in result.chains
+        )
 
     def chain_number(self, mention: Mention) -> int | None:
         return self._numbers.get(mention.order)
@@ -44,8 +55,25 @@ class View:
         chain = self.chain(mention)
         return chain.name if chain else None
 
-    def sentence_number(self, mention: Mention) -> int:
-        return bisect_right(self._starts, mention.start)
+    def entity_name(self, mention: Mention) -> str | None:
+        """The clean name of this mention's entity."""
+        number = self.chain_number(mention)
+        return self.entities[number - 1].name if number else None
+
+    def label(self, mention: Mention) -> str:
+        """The name of the mention's entity, or else its own words."""
+        return one_line(self.entity_name(mention) or self.words(mention))
+
+    def sentence_number(self, mention: Mention | Speech) -> int:
+        return self.sentence_at(mention.start)
+
+    def sentence_at(self, token: int) -> int:
+        return bisect_right(self._starts, token)
+
+    def opening(self, turn: Speech, reach: int = 12) -> str:
+        """The first words of a turn."""
+        end = min(turn.end, turn.start + reach)
+        return self.joined(turn.start, end) + " …" * (end < turn.end)
 
     def words(self, mention: Mention) -> str:
         """The mention on one line, without the soft hyphens and line breaks inside its words."""

@@ -5,7 +5,17 @@ from dataclasses import replace
 from functools import cache
 
 from mlncoref.parsing.parser import Parser
-from mlncoref.results import Candidate, Chain, Decision, Mention, Reason, Rejection, Result
+from mlncoref.results import (
+    Candidate,
+    Chain,
+    Decision,
+    Entity,
+    Mention,
+    Reason,
+    Rejection,
+    Result,
+    Speech,
+)
 
 KINDS = {
     "PPER": "personal",
@@ -16,7 +26,7 @@ KINDS = {
     "NE": "name",
 }
 FOR = (
-    Reason("recency", ("1",), 1.25),
+    Reason("recency", ("1",), 1.25, gloss="one sentence back"),
     Reason("context_3", (), 0.5),
     Reason("knowledge", ("IsA",), 0.4, note="Lotse IsA Mensch"),
     Reason("context_7", (), -0.15),
@@ -25,7 +35,7 @@ AGAINST = (Reason("nothing", ("PPER",), -0.1972),)
 parser = cache(Parser)
 
 
-def built(marked, key="probe"):
+def built(marked, key="probe", nouns=False):
     """A result from a text such as "{1 Der Lotse} kam. {1 Er} lachte.", parsed by spaCy."""
     text, places, open_ = "", [], []
     for piece in re.split(r"(\{\d+ |\})", marked):
@@ -50,7 +60,7 @@ def built(marked, key="probe"):
         _decision(mention, group[i - 1] if i else None, rejected)
         for group in groups.values()
         for i, mention in enumerate(group)
-        if mention.is_pronoun
+        if mention.is_pronoun or (i and nouns)
     ]
     decisions.sort(key=lambda decision: decision.mention.order)
     return Result(key, tuple(chains), tuple(decisions), document)
@@ -65,12 +75,42 @@ def with_many_reasons(marked):
     return replace(result, decisions=(replace(result.decisions[0], candidates=candidates),))
 
 
+@cache
+def scene():
+    """Three entities, two turns, a speaker who is in no chain, and a join."""
+    result = built(
+        "{1 Anna Voss} traf {2 den Lotsen} in {3 Kiel}. „Komm her“, sagte {1 sie} zu {2 ihm}.\n\n"
+        "„Nein“, rief {4 Paul} aus {3 Kiel}. Da ging {1 Anna}."
+    )
+    text, document = result.text, result.document
+    (anna, _, again), (pilot, _), _ = (chain.mentions for chain in result.chains)
+    paul = _mention(document, text.index("Paul"), text.index("Paul") + 4)
+
+    def turn(words, chains, *people):
+        said = _mention(document, text.index(words), text.index(words) + len(words))
+        place = said.start, said.end, said.char_start, said.char_end
+        return Speech(*place, *chains, *(_decision(said, each, ()) for each in people))
+
+    return replace(
+        result,
+        decisions=(*result.decisions, replace(_decision(again, anna, ()), basis="join")),
+        entities=(
+            Entity("Anna Voss", ("Anna",), "person", "feminine", "singular"),
+            Entity("Lotse", (), "person"),
+            Entity("Kiel", (), "place"),
+        ),
+        speech=(turn("„Komm her“", (0, 1), anna, pilot), turn("„Nein“", (None, 0), paul, anna)),
+    )
+
+
 def _mention(document, char_start, char_end):
     tokens = document.tokens
     inside = [i for i, token in enumerate(tokens) if char_start <= token.start < char_end]
     head = next((i for i in inside if tokens[i].tag in ("NN", "NE")), inside[0])
     word = tokens[head].text.lower()
-    kind = KINDS.get(tokens[head].tag, "noun")
+    others = [tokens[i] for i in inside if i != head and tokens[i].tag != "ART"]
+    named = others and all(token.name_type for token in others)
+    kind = KINDS.get(tokens[head].tag, "name" if named else "noun")
     kind = "es" if word == "es" else "speaker" if word in ("ich", "mir", "mein") else kind
     text = document.text[char_start:char_end]
     return Mention(inside[0], inside[-1] + 1, head, char_start, char_end, text, kind)
