@@ -4,10 +4,11 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from importlib import import_module
-from typing import Any
+from typing import Any, Literal
 
+from mlncoref.dialects import GERMAN, Dialect
 from mlncoref.errors import UsageError
-from mlncoref.render import table
+from mlncoref.render.table import Sheet
 from mlncoref.results import Result
 
 Summary = Mapping[str, Any]
@@ -35,6 +36,7 @@ class Format:
 
 
 INDEX_FILE = "index.html"
+_TABLES = ("tsv", "csv", "entities")
 
 
 def _call(module: str, function: str, *arguments: Any, **options: Any) -> Any:
@@ -44,6 +46,13 @@ def _call(module: str, function: str, *arguments: Any, **options: Any) -> Any:
 def _lazy(module: str, function: str = "render", **options: Any) -> Callable[[Any], Any]:
     """A function that pickles, and whose module is imported only when it is called."""
     return partial(_call, module, function, **options)
+
+
+def _table(name: str, dialect: Dialect, keep: Sequence[str] = (), tabs: bool = False) -> Format:
+    if tabs := name == "tsv" or (tabs and name == "entities"):
+        dialect = dialect._replace(delimiter="\t")
+    sheet = Sheet(name == "entities", dialect, tuple(keep))
+    return Format(name, ".tsv" if tabs else ".csv", sheet, header=sheet.header)
 
 
 FORMATS: Mapping[str, Format] = {
@@ -61,8 +70,8 @@ FORMATS: Mapping[str, Format] = {
             summarize=_lazy("page", "summarize"),
             index=_lazy("page", "index"),
         ),
-        Format("tsv", ".tsv", _lazy("table", delimiter="\t"), header=table.header("\t")),
-        Format("csv", ".csv", _lazy("table", delimiter=";"), header=table.header(";")),
+        *(_table(name, GERMAN) for name in _TABLES),
+        Format("graphml", ".graphml", _lazy("graph"), shared=False),
         Format("conll", ".conll", _lazy("corpus", format_name="conll")),
         Format("conllu", ".conllu", _lazy("corpus", format_name="conllu")),
         Format("webanno", ".tsv", _lazy("corpus", format_name="webanno"), shared=False),
@@ -71,12 +80,29 @@ FORMATS: Mapping[str, Format] = {
 DEFAULT = "chains"
 
 
-def get(name: str, *, substitute: bool = False) -> Format:
-    """The format of that name."""
+def get(
+    name: str,
+    *,
+    substitute: bool | Literal["safe"] = False,
+    threshold: float | None = None,
+    dialect: Dialect | None = None,
+    keep: Sequence[str] = (),
+    tabs: bool = False,
+) -> Format:
+    """The format of that name. With `tabs`, the table of entities is a TSV file."""
     if name not in FORMATS:
         raise UsageError(f"There is no output format {name!r}. Choose from {', '.join(FORMATS)}.")
-    if not substitute:
-        return FORMATS[name]
-    if name != "text":
+    if substitute and name != "text":
         raise UsageError("--substitute rewrites the text, so it needs --format text.")
-    return replace(FORMATS[name], render=_lazy("text", substitute=True))
+    if threshold is not None and substitute != "safe":
+        raise UsageError("--threshold belongs to safe substitution. Add --safe.")
+    if name in _TABLES and "*" in keep:
+        raise UsageError("A table's header comes first, so name each column with its own --keep.")
+    if name in _TABLES:
+        return _table(name, dialect or GERMAN, keep, tabs)
+    if keep and name != "jsonl":
+        raise UsageError(f"{name} has no place for --keep. Choose jsonl, {', '.join(_TABLES)}.")
+    if substitute:
+        rewrite = _lazy("text", substitute=substitute, threshold=threshold)
+        return replace(FORMATS[name], render=rewrite)
+    return FORMATS[name]

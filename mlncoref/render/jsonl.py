@@ -2,10 +2,11 @@
 
 import json
 import re
+from collections.abc import Callable, Iterator
 from typing import Any
 
-from mlncoref.render.view import View
-from mlncoref.results import Decision, Mention, Result
+from mlncoref.render.view import View, roles
+from mlncoref.results import Decision, Entity, Mention, Result, Speech
 
 FORMAT_VERSION = 1
 RUNNERS_UP = 3
@@ -15,11 +16,13 @@ _UNSAFE = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 
 
 def render(result: Result) -> str:
-    """The result as one line. A novel's pronouns would not fit in memory as dictionaries."""
+    """The result as one line. A novel's decisions would not fit in memory as dictionaries."""
     view = View(result)
-    opening = line({**_document(result, view), "pronouns": []}).removesuffix("]}\n")
-    pronouns = ", ".join(line(_decision(decision, view))[:-1] for decision in view.pronouns)
-    return f"{opening}{pronouns}]}}\n"
+    lists = (
+        f', "{key}": [{", ".join(line(record)[:-1] for record in records)}]'
+        for key, records in _lists(view).items()
+    )
+    return line(_document(result, view)).removesuffix("}\n") + "".join(lists) + "}\n"
 
 
 def line(record: dict[str, Any]) -> str:
@@ -28,20 +31,46 @@ def line(record: dict[str, Any]) -> str:
     return _UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", text) + "\n"
 
 
-def as_dict(result: Result) -> dict[str, Any]:
-    """The result in lists, dictionaries, strings and numbers."""
-    view = View(result)
-    pronouns = [_decision(decision, view) for decision in view.pronouns]
-    return {**_document(result, view), "pronouns": pronouns}
+def _lists(view: View) -> dict[str, Iterator[dict[str, Any]]]:
+    result = view.result
+    return {
+        "entities": (entity(each, lambda mention: place(mention, view)) for each in view.entities),
+        "speech": (speech(turn, lambda given: _choice(given, view)) for turn in result.speech),
+        "links": (_decision(d, view) for d in result.decisions if not d.mention.is_pronoun),
+        "pronouns": (_decision(decision, view) for decision in view.pronouns),
+    }
+
+
+def entity(given: Entity, placed: Callable[[Mention], Any]) -> dict[str, Any]:
+    return {
+        "name": given.name,
+        "aliases": list(given.aliases),
+        "type": given.type,
+        "gender": given.gender,
+        "number": given.number,
+        "members": list(given.members),
+        "member_mentions": list(map(placed, given.member_mentions)),
+    }
+
+
+def speech(turn: Speech, described: Callable[[Decision], Any]) -> dict[str, Any]:
+    return {
+        "span": [turn.start, turn.end - 1],
+        "char_span": [turn.char_start, turn.char_end],
+        **{role: chain for role, chain, _ in roles(turn)},
+        **{f"{role}_decision": given and described(given) for role, _, given in roles(turn)},
+    }
 
 
 def _document(result: Result, view: View) -> dict[str, Any]:
     chains = [chain.mentions for chain in result.chains]
     # Offsets into a Word or HTML file count in the extracted text, which the user does not have.
     extracted = {"text": result.text} if result.document.source.get("extracted") else {}
+    fields = result.document.source.get("fields")
     return {
         "doc_key": result.doc_key,
         "format_version": FORMAT_VERSION,
+        **({} if fields is None else {"fields": fields}),
         **extracted,
         "sentences": result.sentences,
         "clusters": [[[m.start, m.end - 1] for m in chain] for chain in chains],
@@ -53,11 +82,15 @@ def _document(result: Result, view: View) -> dict[str, Any]:
 
 
 def _decision(decision: Decision, view: View) -> dict[str, Any]:
+    mention = decision.mention
+    return {**place(mention, view), "kind": mention.kind, **_choice(decision, view)}
+
+
+def _choice(decision: Decision, view: View) -> dict[str, Any]:
     others = [c for c in decision.candidates if c.antecedent != decision.antecedent]
     return {
-        **place(decision.mention, view),
-        "kind": decision.mention.kind,
         **_answer(decision.antecedent, decision.probability, view),
+        "basis": decision.basis,
         "runners_up": [_answer(c.antecedent, c.probability, view) for c in others[:RUNNERS_UP]],
     }
 

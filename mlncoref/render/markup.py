@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator, Sequence
 from importlib import resources
 
-from mlncoref.results import Mention, Result
+from mlncoref.results import Result
 from mlncoref.version import __version__
 
 # A block that is off the screen is not laid out, so a long text needs many blocks.
@@ -30,10 +30,10 @@ def data_block(data: object) -> str:
     return f'<script type="application/json" id="data">{text}</script>'
 
 
-def frame(title: str, body: str, script_name: str = "", style: str = "") -> str:
+def frame(title: str, body: str, scripts: Sequence[str] = (), style: str = "") -> str:
     """A whole page. Its policy lets it load nothing, and run nothing but its own script."""
     style = style or _asset("page.css")
-    script = _asset(script_name) if script_name else ""
+    script = "\n".join(map(_asset, scripts))
     policy = f"default-src 'none'; style-src {_digest(style)}; script-src {_digest(script)}"
     return (
         '<!DOCTYPE html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n'
@@ -54,8 +54,8 @@ def _digest(text: str) -> str:
     return f"'sha256-{base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()}'"
 
 
-def marked_text(result: Result, marks: Sequence[tuple[Mention, str]]) -> str:
-    """The text in blocks, each mention in a span with the given attributes. Marks are in order."""
+def marked_text(result: Result, marks: Sequence[tuple[int, int, str]]) -> str:
+    """The text in blocks, with a span for each mark: start, end and attributes, in order."""
     text = result.text
     out = ["<div><p>"]
     ends: list[int] = []
@@ -71,13 +71,13 @@ def marked_text(result: Result, marks: Sequence[tuple[Mention, str]]) -> str:
         done = position
 
     events = list(_breaks(result))
-    events += [(mention.char_start, number) for number, (mention, _) in enumerate(marks)]
+    events += [(mark[0], number) for number, mark in enumerate(marks)]
     for place, number in sorted(events):
         advance(place)
         if number >= 0:
-            mention, attributes = marks[number]
+            _, end, attributes = marks[number]
             # HTML cannot show spans that cross: the later one stops where the earlier does.
-            ends.append(min([mention.char_end, *ends[-1:]]))
+            ends.append(min([end, *ends[-1:]]))
             out.append(f"<span {attributes}>")
         elif not ends:
             out.append("</p><p>" if number == _PARAGRAPH else "</p></div><div><p>")

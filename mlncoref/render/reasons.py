@@ -10,6 +10,14 @@ from mlncoref.results import Candidate, Decision, Reason
 
 CONTEXT = "context"
 NO_ANTECEDENT = "(no antecedent)"
+NOBODY = "(nobody mentioned so far)"
+BASES = {
+    "join": "two entities joined at the end",
+    "rule": "by rule, as the model has no weights for this",
+    "pin": "as a pin states",
+    "cast": "as the cast states",
+}
+_CONTEXT_GLOSS = "how well the frozen encoder finds that the two fit in their context"
 LIKELIEST = 3  # the candidates whose formulas a brief explanation shows
 TELLING = 8
 FEWEST_FOLDED = 8  # so that a model with the talk's formulas is always shown in full
@@ -22,6 +30,7 @@ class Line(NamedTuple):
     formula: str
     values: str
     note: str
+    gloss: str = ""
 
 
 def summed(candidate: Candidate) -> list[Reason]:
@@ -30,16 +39,18 @@ def summed(candidate: Candidate) -> list[Reason]:
     context = [reason.weight for reason in candidate.reasons if reason.formula.startswith(CONTEXT)]
     if context:
         note = f"sum of {counted(len(context), 'formula')}" if len(context) > 1 else ""
-        found.append(Reason(CONTEXT, (), math.fsum(context), note))
+        found.append(Reason(CONTEXT, (), math.fsum(context), note, _CONTEXT_GLOSS))
     return sorted(found, key=lambda reason: -reason.weight)
 
 
 def lines(candidate: Candidate) -> list[Line]:
-    """The same, ready to print."""
-    return [
-        Line(round(r.weight * 1000), *map(one_line, (r.formula, ", ".join(r.values), r.note)))
-        for r in summed(candidate)
-    ]
+    """The same, ready to print. Formulas that rest on the same evidence give its note once."""
+    found, noted = [], set()
+    for r in summed(candidate):
+        texts = r.formula, ", ".join(r.values), "" if r.note in noted else r.note, r.gloss
+        found.append(Line(round(r.weight * 1000), *map(one_line, texts)))
+        noted.add(r.note)
+    return found
 
 
 def folded(every: Sequence[Line], candidate: Candidate, decision: Decision) -> list[Line]:
@@ -62,9 +73,23 @@ def folded(every: Sequence[Line], candidate: Candidate, decision: Decision) -> l
 def as_dicts(candidate: Candidate) -> list[dict[str, Any]]:
     """The reasons unrounded, in values that JSON can store."""
     return [
-        {"formula": r.formula, "values": list(r.values), "weight": float(r.weight), "note": r.note}
+        {
+            "formula": r.formula,
+            "values": list(r.values),
+            "weight": float(r.weight),
+            "note": r.note,
+            "gloss": r.gloss,
+        }
         for r in summed(candidate)
     ]
+
+
+def basis(decision: Decision) -> str:
+    """A key of `BASES`, or "model". A rule chooses where the model has no weights at all."""
+    candidates = decision.candidates
+    weighed = any(reason.weight for candidate in candidates for reason in candidate.reasons)
+    by_rule = not weighed and len({candidate.probability for candidate in candidates}) > 1
+    return "rule" if by_rule and decision.basis == "model" else decision.basis
 
 
 def signed(thousandths: int) -> str:

@@ -45,7 +45,7 @@ def softmax(scores):
 def test_the_printed_contributions_add_up_to_the_score_and_give_the_probability():
     done = run("-q", "explain", EXAMPLE, "--model", "de-fast")
     assert (done.returncode, done.stderr) == (0, "")
-    blocks = [block for block in done.stdout.split("\nSentence ") if " score " in block]
+    blocks = [block for block in re.split(".* → ", done.stdout) if " score " in block]
     assert len(blocks) > 10
     for block in blocks:
         found = re.findall(r"p = (\S+)  score (\S+) .*\n((?: +[+-]\d.*\n)*)", block)
@@ -68,7 +68,9 @@ def test_json_is_exact_and_agrees_with_resolve(command):
         candidates = decision["candidates"]
         scores = [sum(reason["weight"] for reason in c["reasons"]) for c in candidates]
         assert scores == pytest.approx([c["score"] for c in candidates])
-        assert softmax(scores) == pytest.approx([c["probability"] for c in candidates], abs=1e-6)
+        if decision["basis"] != "rule":
+            shares = [c["probability"] for c in candidates]
+            assert softmax(scores) == pytest.approx(shares, abs=1e-6)
 
 
 def test_choosing_what_is_explained(command):

@@ -5,9 +5,10 @@ import shutil
 from dataclasses import replace
 
 import pytest
-from render.built import built, with_many_reasons
+from render.built import built, scene, with_many_reasons
 from support import extra, missing
 
+from mlncoref.incremental.stated.files import read_stated
 from mlncoref.render import page as html
 from mlncoref.results import Chain
 
@@ -64,6 +65,7 @@ def test_a_click_explains(show):
         "+2.000",
     ]
     assert "Lotse IsA Mensch" in page.inner_text(".chosen")
+    assert page.text_content(".chosen .gloss") == "one sentence back"
     assert page.text_content("aside li") == "gender differs: die Fähre"
     assert page.locator(".lit").all_text_contents() == ["Der Lotse", "Er", "seine"]
     assert page.text_content(".antecedent") == "Der Lotse"
@@ -123,6 +125,7 @@ def test_markup_in_the_text_stays_text(show):
     page.click("article .p")
     assert (page.title(), page.text_content("article")) == (result.doc_key, result.text)
     assert page.text_content(".answer .link") == f"Der {odd} Lotse"
+    assert page.text_content("#chains span") == f"Der {odd} Lotse"
     assert page.locator("img").count() == 0
 
 
@@ -210,3 +213,128 @@ def test_the_index_links_to_each_page(show, tmp_path):
     assert cells == ["<b>ä #1", "17", "2", "4", "3", "Der Lotse · seine Tochter"]
     page.click("tbody a")
     assert page.text_content("article") == result.text
+
+
+PHONE = {"width": 360, "height": 640}
+
+
+def test_entities_are_listed_by_type_and_named_in_the_headline(show):
+    page = show(html.render(scene()))
+    assert page.locator("nav h2, nav span").all_text_contents() == [
+        *("People", "Anna Voss", "Lotse", "Places", "Kiel")
+    ]
+    page.click("article .p:text-is('ihm')")
+    assert page.text_content(".answer") == "ihm → Lotse 90.0%"
+    page = show(html.render(built(STORY + " {5 Ich} ging, denn {5 mir} war kalt.")))
+    for pronoun, expected in [("seine", "Der Lotse"), ("mir", "(not named)")]:
+        page.click(f"article .p:text-is('{pronoun}')")
+        assert page.text_content(".answer .link") == expected
+
+
+def test_speech_and_joins_are_explained(show):
+    page = show(html.render(scene()))
+    assert page.text_content("article") == scene().text
+    page.click("article .t")
+    answers = page.locator(".answer")
+    assert answers.all_text_contents() == ["Speaker → Anna Voss 90.0%", "Addressee → Lotse 90.0%"]
+    page.keyboard.press("s")
+    assert answers.first.text_content() == "Speaker → Paul 90.0%"
+    page.click("article .m:text-is('Anna')")
+    assert page.text_content(".about").endswith("two entities joined at the end")
+
+
+def downloaded(page, folder):
+    with page.expect_download() as waiting:
+        page.click("#download")
+    waiting.value.save_as(folder / "pins.tsv")
+    return folder / "pins.tsv"
+
+
+def test_corrections_become_a_pins_file(show, tmp_path):
+    result = built("😀 " + STORY, key='=a\t"b"')
+    at = result.text.index
+    page = show(html.render(result))
+    page.click("article .p:text-is('Sie')")
+    page.click("text=Same as")
+    page.click("article .m:text-is('Der Lotse')")
+    page.click("text=Same as")
+    page.click("article .m:text-is('die Fähre')")  # takes the place of the first answer
+    file = downloaded(page, tmp_path)
+    assert file.read_text("utf-8").startswith("doc_key\tmention\tother\trelation\n\"'=a")
+    page.click("text=Wrong link")
+    page.reload()
+    pins = read_stated(None, downloaded(page, tmp_path)).pins_of(result.doc_key)
+    assert [pin[2:] for pin in pins] == [
+        ((at("Sie"), -1), (at("die Fähre"), -1), True),
+        ((at("Sie"), -1), (at("seine"), at(". Sie")), False),
+    ]
+    page.click("#pins .more")
+    assert page.locator("#pins li").all_text_contents() == ["Sie ≠ seine Tochter remove"]
+
+
+def test_the_download_keeps_the_pins_in_force(show, tmp_path):
+    result = built(STORY, "in force")
+    page = show(html.render(replace(result, pins=((27, -1, 0, -1, True),))))
+    page.click("article .p:text-is('Es')")
+    page.click("text=Same as")
+    page.click("#chains button")
+    assert downloaded(page, tmp_path).read_text().splitlines()[1:] == [
+        "in force\t27\t0\tsame",
+        f"in force\t{result.text.index('Es')}\t0\tsame",
+    ]
+
+
+def test_the_keyboard_reaches_the_explanation_and_comes_back(show):
+    page = show(html.render(built(STORY)))
+    for key in ("n", "Enter", "Tab"):
+        page.keyboard.press(key)
+    assert page.text_content("#panel :focus") == "Der Lotse"
+    page.keyboard.press("Escape")
+    assert page.text_content("article :focus") == "Er"
+
+
+def test_buttons(show):
+    page = show(html.render(built(STORY + " {5 Es} schneite.")))
+    for label, expected in [
+        ("Next mention", "Der Lotse"),
+        ("Next mention", "Er"),
+        ("Next pronoun", "seine"),
+        ("Previous mention", "Er"),
+        ("Next uncertain pronoun", "sentence 4"),
+        ("Next uncertain pronoun", "sentence 5"),
+        ("Previous uncertain pronoun", "sentence 4"),
+    ]:
+        page.get_by_label(label).click()
+        assert expected in (page.text_content(".current"), page.text_content(".about")[-10:])
+
+
+def test_the_reader_keeps_the_place(show):
+    page = show(html.render(repeated(built(STORY.replace("\n\n", " ") + " "), 600)))
+    settle = "() => new Promise(done => setTimeout(() => requestAnimationFrame(done), 100))"
+    first = "() => firstOnScreen()"
+    page.keyboard.press("n")
+    for key in "nu":
+        page.evaluate("() => { document.getElementById('text').scrollTop += 5000 }")
+        page.evaluate(settle)
+        top = page.evaluate(first)
+        page.keyboard.press(key)
+        assert 100 < top <= page.evaluate("() => current") < top + 8
+    page.evaluate(settle)
+    before = page.evaluate(first), page.text_content(".about")
+    page.reload()
+    page.evaluate(settle)
+    assert (page.evaluate(first), page.text_content(".about")) == before
+
+
+def test_on_a_phone(show):
+    overflows = "() => document.documentElement.scrollWidth > innerWidth"
+    page = show(html.render(scene()))
+    page.set_viewport_size(PHONE)
+    page.click("#list")
+    page.click("#chains button")
+    assert page.is_visible(".answer") and not page.is_visible("nav")
+    assert not page.evaluate(overflows)
+    page.get_by_label("Close the explanation").click()
+    assert page.locator("#text").bounding_box()["height"] > 0.75 * PHONE["height"]
+    summary = html.summarize(replace(scene(), doc_key="Donaudampfschifffahrt" * 5))
+    assert not show(html.index([("a.html", summary)])).evaluate(overflows)
