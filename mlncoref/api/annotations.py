@@ -1,7 +1,8 @@
 """A result as it is stored in a spaCy `Doc`, and the getters that read it back.
 
 Everything lives in span groups, as plain values and character offsets. That survives a default
-`DocBin`, the way back from a worker process, and a later merging of tokens.
+`DocBin`, the way back from a worker process, and a later merging of tokens, which the spans
+themselves do not.
 """
 
 import re
@@ -13,9 +14,9 @@ from typing import Any, cast
 from spacy.tokens import Doc, Span, SpanGroup, Token
 
 from mlncoref.errors import InputError, UsageError
-from mlncoref.render import reasons, text
-from mlncoref.render.view import View
-from mlncoref.results import Candidate, Chain, Decision, Mention, Result
+from mlncoref.render import jsonl, reasons, text
+from mlncoref.render.view import View, roles
+from mlncoref.results import Candidate, Chain, Decision, Mention, Result, Speech
 
 FORMAT_VERSION = 1
 
@@ -26,7 +27,15 @@ class Layout:
 
     name: str
     prefix: str
-    substitute: bool
+    substitute: text.Mode
+    threshold: float | None = None
+
+    def __post_init__(self) -> None:
+        text.check(self.substitute, self.threshold)
+
+    @property
+    def speech_key(self) -> str:
+        return f"{self.name}_speech"
 
     @property
     def decisions_key(self) -> str:
@@ -54,18 +63,26 @@ class Layout:
             del doc.spans[key]
         view = View(result)
         chances = {d.mention.order: d.probability for d in result.decisions if d.antecedent}
-        for number, chain in enumerate(result.chains, 1):
-            attrs = _chain(chain, view, chances)
-            self._add(doc, f"{self.prefix}_{number}", list(chain.mentions), attrs)
+        for number, (chain, entity) in enumerate(zip(result.chains, view.entities, strict=True), 1):
+            described = jsonl.entity(entity, _place) | {"members": [n + 1 for n in entity.members]}
+            attrs = {**_chain(chain, view, chances), "entity": described}
+            self._add(doc, f"{self.prefix}_{number}", attrs)
+        self._add(doc, self.speech_key, {"speech": list(map(_speech, result.speech))})
         attrs = {
             "decisions": [_decision(decision, view) for decision in result.decisions],
-            "edits": [list(edit) for edit in text.edits(result, self.substitute)],
+            "edits": [list(edit) for edit in text.edits(result, self.substitute, self.threshold)],
         }
-        self._add(doc, self.decisions_key, [d.mention for d in result.decisions], attrs)
+        self._add(doc, self.decisions_key, attrs)
+
+    def realign(self, doc: Doc) -> None:
+        """Make the groups' spans anew from their offsets."""
+        for key in self._earlier(doc):
+            self._add(doc, key, _stored(key, doc))
 
     def _earlier(self, doc: Doc) -> list[str]:
         cluster = re.compile(rf"{re.escape(self.prefix)}_\d+")
-        keys = [key for key in doc.spans if key == self.decisions_key or cluster.fullmatch(key)]
+        others = self.decisions_key, self.speech_key
+        keys = [key for key in doc.spans if key in others or cluster.fullmatch(key)]
         for key in keys:
             if doc.spans[key].attrs.get("component") != self.name:
                 raise UsageError(
@@ -74,8 +91,10 @@ class Layout:
                 )
         return keys
 
-    def _add(self, doc: Doc, key: str, mentions: list[Mention], attrs: dict[str, Any]) -> None:
-        spans = [_span(doc, m.char_start, m.char_end) for m in mentions]
+    def _add(self, doc: Doc, key: str, attrs: dict[str, Any]) -> None:
+        entries = attrs.get("decisions") or attrs.get("speech") or ()
+        places = attrs.get("char_spans") or [entry["char_span"] for entry in entries]
+        spans = [_span(doc, *place) for place in places]
         attrs = {"component": self.name, "format_version": FORMAT_VERSION, **attrs}
         doc.spans[key] = SpanGroup(doc, name=key, spans=spans, attrs=attrs)
 
@@ -105,8 +124,23 @@ def _decision(decision: Decision, view: View) -> dict[str, Any]:
         "char_span": _place(decision.mention),
         "kind": decision.mention.kind,
         "cluster": view.chain_number(decision.mention),
+        **_choice(decision),
+    }
+
+
+def _speech(turn: Speech) -> dict[str, Any]:
+    return {
+        "char_span": [turn.char_start, turn.char_end],
+        **{role: None if chain is None else chain + 1 for role, chain, _ in roles(turn)},
+        **{f"{role}_decision": given and _choice(given) for role, _, given in roles(turn)},
+    }
+
+
+def _choice(decision: Decision) -> dict[str, Any]:
+    return {
         "antecedent": _place(decision.antecedent),
         "probability": float(decision.probability),
+        "basis": decision.basis,
         "candidates": [_candidate(candidate) for candidate in decision.candidates],
         "rejected": [
             {"char_span": _place(r.mention), "reason": r.reason} for r in decision.rejected

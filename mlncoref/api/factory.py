@@ -4,6 +4,7 @@ spaCy imports this module whenever any pipeline is created, so it imports nothin
 """
 
 from collections.abc import Callable
+from typing import Literal
 
 from spacy.language import Language
 from spacy.tokens import Doc
@@ -19,8 +20,13 @@ from spacy.tokens import Doc
         "skip": [],
         "min_probability": 0.0,
         "encoder": None,
+        "singletons": False,
+        "cast": None,
+        "pins": None,
+        "predicates": [],
         "explain": False,
         "substitute": False,
+        "threshold": None,
         "span_cluster_prefix": "coref_clusters",
     },
     requires=["token.tag", "token.dep", "token.head"],
@@ -36,8 +42,13 @@ def make_component(
     skip: list[str],
     min_probability: float,
     encoder: str | None,
+    singletons: bool,
+    cast: str | None,
+    pins: str | None,
+    predicates: str | list[str],
     explain: bool,
-    substitute: bool,
+    substitute: bool | Literal["safe"],
+    threshold: float | None,
     span_cluster_prefix: str,
 ) -> Callable[[Doc], Doc]:
     """The component behind `nlp.add_pipe("mlncoref")`."""
@@ -52,5 +63,10 @@ def make_component(
         "skip": skip,
         "min_probability": min_probability,
         "encoder": encoder,
+        "singletons": singletons,
+        "cast": cast,
+        "pins": pins,
+        "predicates": predicates,
     }
-    return Component(nlp.lang, Layout(name, span_cluster_prefix, substitute), arguments, explain)
+    layout = Layout(name, span_cluster_prefix, substitute, threshold)
+    return Component(nlp.lang, layout, arguments, explain)

@@ -8,14 +8,19 @@ import pickle
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
 import spacy
-from spacy.tokens import Doc, DocBin
+from spacy.tokens import Doc, DocBin, Token
 
 from mlncoref.errors import InputError, ModelError, PipelineError, UsageError
-from mlncoref.models.store import find_model
+from mlncoref.formulas.own import known
+from mlncoref.mln.language.templates import parse_formulas
+from mlncoref.mln.network import Network
+from mlncoref.mln.weights import Weight
+from mlncoref.models.store import find_model, load_model, save_model
 from mlncoref.parsing import fetch
 
 TEXT = "Der Lotse sah die Fähre.\r\n\r\nEr  hob seinen Arm, weil sie zu schnell fuhr."
@@ -78,12 +83,93 @@ def test_everything_survives_a_default_docbin(nlp):
     assert back.spans["coref_clusters_2"][1].root._.mlncoref_antecedent.text == "die Fähre"
 
 
-def test_the_getters_survive_merged_tokens(nlp):
+def test_merged_tokens_shift_the_spans_until_they_are_realigned(nlp):
     doc = nlp(TEXT)
     with doc.retokenize() as retokenizer:
         retokenizer.merge(doc[:2])
     sie = next(token for token in doc if token.text == "sie")
     assert sie._.mlncoref_antecedent.text == "die Fähre"
+    assert chains(doc) != CHAINS
+    assert stored(nlp.get_pipe("mlncoref").realign(doc)) == stored(nlp(TEXT))
+
+
+def test_tokens_can_be_merged_before_the_component(parser, add):
+    parser.add_pipe("merge_entities")
+    add()
+    assert chains(parser("Jan Petersen kam an Bord. Er fror.")) == [["Jan Petersen", "Er"]]
+
+
+def test_entities_speech_and_singletons(parser, add):
+    add(singletons=True, substitute="safe", threshold=0.0)
+    doc = parser("Anna sah das Schiff. „Ich komme“, sagte sie.")
+    assert chains(doc) == [["Anna", "Ich", "sie"], ["das Schiff"]]
+    entity = doc.spans["coref_clusters_1"].attrs["entity"]
+    assert (entity["name"], entity["type"]) == ("Anna", "person")
+    (span,), (turn,) = doc.spans["mlncoref_speech"], doc.spans["mlncoref_speech"].attrs["speech"]
+    assert (span.text, turn["speaker"], turn["addressee"]) == ("„Ich komme“", 1, None)
+    assert doc._.mlncoref_text == doc.text
+
+
+def reopened(nlp, folder):
+    nlp.to_disk(folder)
+    return spacy.load(folder)
+
+
+def test_a_saved_pipeline_keeps_its_cast_and_pins(parser, tmp_path):
+    (cast := tmp_path / "cast.tsv").write_text("Jan Petersen\tLotse\n")
+    (pins := tmp_path / "pins.tsv").write_text("doc_key\tmention\tother\trelation\n\t21\t0\tsame\n")
+    nlp = spacy.blank("de")
+    nlp.add_pipe("mlncoref", config=FAST | {"cast": str(cast), "pins": str(pins)})
+    cast.unlink()
+    pins.unlink()
+    component = reopened(nlp, tmp_path / "saved").get_pipe("mlncoref")
+    doc = component(parser("Der Lotse kam heran. Der Gast fror."))
+    assert chains(doc) == [["Der Lotse", "Der Gast"]]
+    assert doc.spans["coref_clusters_1"].attrs["entity"]["name"] == "Jan Petersen"
+    assert doc.spans["mlncoref_decisions"].attrs["decisions"][0]["basis"] == "pin"
+
+
+PREDICATES = """import mlncoref, pathlib
+pathlib.Path(__file__).with_suffix(".ran").touch()
+
+@mlncoref.predicate("candidate")
+def long_head(q, c) -> bool:
+    return len(c.mention.lemma) > 8
+"""
+FORMULAS = """// long: A long noun.
+0 long_head(?c) ^ anaphoric(?p, ?c)
+// marked: The role.
+0 antecedent_column_role(?c, +?r) ^ anaphoric(?p, ?c)
+"""
+
+
+def test_own_predicates_run_only_when_the_program_names_them(parser, tmp_path):
+    (code := tmp_path / "mine.py").write_text(PREDICATES)
+    formulas = parse_formulas([("own.mln", FORMULAS)], known.read(code))
+    long, marked = (template.name for template in formulas.templates)
+    network = Network(formulas, {long: {(): Weight(3, 1)}, marked: {("Gast",): Weight(6, 1)}})
+    save_model(replace(load_model("de-fast"), network=network), tmp_path / "model")
+    code = shutil.copy(code, tmp_path / "copy.py")
+    nlp = spacy.blank("de")
+    nlp.add_pipe("mlncoref", config={"model": str(tmp_path / "model"), "predicates": str(code)})
+    Token.set_extension("role", default=None, force=True)
+    doc = parser("Der Steuermann sah den Koch. Er fror.")
+    assert chains(nlp.get_pipe("mlncoref")(doc)) == [["Der Steuermann", "Er"]]
+
+    nlp.to_disk(saved := tmp_path / "saved")
+    assert not list(saved.rglob("*.py"))
+    code = shutil.copy(code, tmp_path / "planted.py")
+    (saved / "config.cfg").write_text(
+        (saved / "config.cfg").read_text().replace("copy.py", code.name)
+    )
+    component = spacy.load(saved).get_pipe("mlncoref")
+    with pytest.raises(ModelError, match="use_predicates"):
+        component(doc)
+    assert not code.with_suffix(".ran").exists()
+    component.use_predicates(code)
+    doc[4]._.role = "Gast"
+    assert chains(component(doc)) == [["den Koch", "Er"]]
+    assert code.with_suffix(".ran").exists()
 
 
 @pytest.mark.parametrize("text", ["", " \n", "Hallo"])
