@@ -124,7 +124,10 @@ class Scene:
         turn = self.turn
         if self.asked == "Speaker":
             yield turn.frame, "Frame"
-            if self.gap in ("InTag", "AfterTag", "Unclosed"):
+            goes_on = (
+                self.gap in ("InTag", "AfterTag") and self.earlier[0].paragraph == turn.paragraph
+            )
+            if goes_on or self.gap == "Unclosed":
                 yield self.earlier[0].speaker, "Continuing"
             for before in self.exchanges[:1]:
                 yield before.turn.addressee, "Answering"

@@ -108,13 +108,9 @@ def _with_marks(sentence: range, drafts: Sequence[Draft], discourse: Discourse) 
         phrase.sentence, phrase.paragraph = number, discourse.paragraph_at(sentence.start)
         kept = [phrase]
         for draft in drafts:
-            if draft.end <= mark.start or mark.end <= draft.start:
-                kept.append(draft)
-            elif not draft.parts and not mark.start <= draft.head < mark.end:
-                if draft.head < mark.start:
-                    draft.end = draft.outer_end = draft.head + 1
-                else:
-                    draft.start = draft.head
+            if draft.start < mark.end <= draft.head and not draft.parts:
+                draft.start = draft.head
+            if draft.outer_end <= mark.start or mark.end <= draft.start:
                 kept.append(draft)
         drafts = sorted(kept, key=attrgetter("place"))
     for count, draft in enumerate(drafts, len(discourse.mentions)):

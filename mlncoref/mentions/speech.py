@@ -178,7 +178,7 @@ def unquoted_turns(tokens: Sequence[Token], sentences: Sequence[range]) -> Itera
         for later, tag in zip(sentences[n + 1 : n + 9], tags[n + 1 : n + 9], strict=True):
             if (
                 tag >= 0
-                or later.stop in tags
+                or later.stop in tags[n + 1 : n + 10]
                 or any(map(_is_past, tokens[later.start : later.stop]))
             ):
                 break

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from mlncoref.document import Token
 from mlncoref.german.lexicon import words as lexicon
+from mlncoref.german.pronouns import SPEAKERS
 from mlncoref.german.speech import CALLS, DEAR, SELF_NAMING, is_saying
 from mlncoref.mentions.markable import Draft, Markable
 from mlncoref.mentions.speech import Turn
@@ -78,6 +79,8 @@ def stands_apart(phrase: Draft, tokens: Sequence[Token], sentence: range) -> boo
             return False
     if phrase.end - phrase.start > 5 or tokens[phrase.head].text.islower():
         return False
+    if tokens[phrase.end - 1].tag == "PPER" or tokens[phrase.end - 1].text in SPEAKERS:
+        return False  # a verb that was taken for a noun: Frierst du?
     start = phrase.start
     while start > sentence.start and tokens[start - 1].text.lower() in CALLS:
         start -= 1

@@ -81,6 +81,8 @@ class Layout:
         said = [self._tokens[x.speech : stop][:60] for x, stop in zip(found, stops, strict=False)]
         talk = Counter(x.style for x, words in zip(found, said, strict=True) if is_talk(words))
 
+        plain = {x.key for x in found if x.speech == x.end + 1}  # with no stage direction
+
         def is_sure(label: _Label, words: Sequence[Token]) -> bool:
             recurs, is_play = counts[label.key] > 1, styles[label.style] > 1 and talk[label.style]
             is_person = _is_person(self._tokens[label.start : label.end])
@@ -90,7 +92,7 @@ class Layout:
                 return is_person and recurs and bool(is_play)
             if label.style == "Capitals":
                 is_closed = self._tokens[label.end].text in (".", "(")
-                if recurs and any(x.key == label.key and x.speech == x.end + 1 for x in found):
+                if recurs and label.key in plain:
                     return bool(is_play or is_person)
                 in_play = (
                     recurring["Capitals"] > 5 and talk["Capitals"] > 3 * recurring.total() / 10
