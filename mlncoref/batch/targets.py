@@ -43,7 +43,13 @@ def format_of(output: str | None, asked: str | None = None) -> str:
             f"{', '.join(sorted(_BY_ENDING))} or .txt, with or without .gz."
         )
     named = _BY_ENDING.get(ending)
-    if asked and named not in (None, asked) and formats.FORMATS[asked].suffix != ending:
+    fits = (asked, ending) == ("entities", ".tsv")
+    if (
+        asked
+        and named not in (None, asked)
+        and formats.FORMATS[asked].suffix != ending
+        and not fits
+    ):
         message = f"{output}: is written as {asked}, as asked, although its name says {named}."
         warnings.warn(message, MlncorefWarning, stacklevel=1)
     return asked or named or formats.DEFAULT

@@ -33,7 +33,8 @@ if TYPE_CHECKING:
     type=click.Choice(KINDS),
     metavar="KIND",
     multiple=True,
-    help=f"Only this kind: {', '.join(KINDS)}. May repeat. Default: all pronouns.",
+    help=f"Only this kind: {', '.join(KINDS)}. May repeat. Default: all pronouns, speech, "
+    "joins and stated links.",
 )
 @click.option("--all", "in_full", is_flag=True, help="List every formula of every candidate.")
 @click.option("--json", "as_json", is_flag=True, help="The same as one JSON line per document.")
@@ -49,7 +50,7 @@ def command(
     reading: "Reading",
     settings: Settings,
 ) -> None:
-    """Show the candidates, probabilities and reasons for each pronoun.
+    """Show the candidates, probabilities and reasons for each pronoun and each speaker.
 
     \b
     mlncoref explain brief.txt

@@ -8,7 +8,14 @@ from typing import TYPE_CHECKING
 import click
 
 from mlncoref import progress
-from mlncoref.cli.options import Settings, entity_options, reading_options, resolver_options
+from mlncoref.cli.options import (
+    Settings,
+    dialect_option,
+    entity_options,
+    reading_options,
+    resolver_options,
+)
+from mlncoref.dialects import Dialect
 from mlncoref.errors import InputError, UsageError
 from mlncoref.inputs.items import Reading
 from mlncoref.render import formats
@@ -41,6 +48,19 @@ _INTERRUPTED = 130
     "--substitute", is_flag=True, help="With --format text: put names in place of pronouns."
 )
 @click.option(
+    "--safe",
+    is_flag=True,
+    help="--substitute for search chunks: only very likely links, no brackets, quotations "
+    "untouched, descriptions expanded.",
+)
+@click.option(
+    "--threshold",
+    type=click.FloatRange(0, 1),
+    metavar="P",
+    help="With --safe: how likely a link must be. Default: as measured for the model.",
+)
+@dialect_option
+@click.option(
     "-j",
     "--jobs",
     type=click.IntRange(min=1),
@@ -58,6 +78,9 @@ def command(
     format_name: str | None,
     output: str | None,
     substitute: bool,
+    safe: bool,
+    threshold: float | None,
+    dialect: Dialect | None,
     jobs: int,
     resume: bool,
     scheduler: str | None,
@@ -85,8 +108,15 @@ def command(
         raise UsageError("Name a file or a folder, or - for stdin.")
     if scheduler and jobs > 1:
         raise UsageError("With --scheduler the cluster's workers do the work: leave out --jobs.")
-    format_name = targets.format_of(output, format_name or ("text" if substitute else None))
-    form = formats.get(format_name, substitute=substitute)
+    format_name = targets.format_of(output, format_name or ("text" if substitute or safe else None))
+    form = formats.get(
+        format_name,
+        substitute="safe" if safe else substitute,
+        threshold=threshold,
+        dialect=dialect,
+        keep=reading.keep,
+        tabs=(output or "").lower().endswith((".tsv", ".tsv.gz")),
+    )
     target = targets.plan(inputs or ("-",), output, form)
     if resume and target.kind == "stream":
         raise UsageError("--resume finishes a file or a folder: name it with -o.")
@@ -98,6 +128,7 @@ def command(
     if target.kind != "stream":
         choices = format_name, substitute, target.own_encoding, reading
         signature = repr((__version__, resolver.fingerprint, choices))
+        signature += repr((safe, threshold, dialect)) * bool(safe or dialect)
     try:
         with closing(_pool(Job(resolver, form, target.own_encoding), jobs, scheduler)) as pool:
             sink = target.open(resume)
