@@ -1,6 +1,8 @@
 """The stages of training: passes over the documents, calibration, then the user's knowledge."""
 
-from collections.abc import Sequence
+import gc
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import chain
 from typing import NamedTuple
@@ -86,6 +88,18 @@ class Trained(NamedTuple):
     guide: Network | None  # whose answers the last pass went on from
 
 
+@contextmanager
+def _seldom_collecting() -> Iterator[None]:
+    """Instances are millions of lasting objects, which the garbage collector walks in vain."""
+    usual = gc.get_threshold()
+    gc.set_threshold(200_000, *usual[1:])
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
+
+
+@_seldom_collecting()
 def train(
     documents: Sequence[Document], recipe: Recipe, weights: Sequence[float] | None = None
 ) -> Trained:
