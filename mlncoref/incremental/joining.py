@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from mlncoref.incremental.discourse import Discourse
 from mlncoref.incremental.engine import Engine
 from mlncoref.incremental.entities import Entity
-from mlncoref.incremental.links import Link
+from mlncoref.incremental.links import Link, unlinked
 from mlncoref.incremental.profiles import Profile, before
 from mlncoref.incremental.question import Search
 from mlncoref.mentions.markable import Markable
@@ -20,7 +20,8 @@ _LATEST, _LARGEST = 3, 3  # entities offered under one word
 _NEAR = 4  # people offered for having been mentioned just before
 _REACH = 60  # mentions back to those
 _MOST = 12
-_ODDS = 0.5  # against staying apart, from which two are joined; it scores better than 1
+_ODDS = 0.5  # against staying apart, from which two that share a word are joined
+_LIKELY = 0.4  # the probability from which two that share none are
 
 
 def join(engine: Engine) -> None:
@@ -48,12 +49,10 @@ def join(engine: Engine) -> None:
         if first.kind not in engine.settings.skip:
             for other, tie in index.candidates(own, first).items():
                 profile = discourse.profiles[other]
-                is_other_speaker = own.labels and profile.labels and not own.labels & profile.labels
-                is_other = is_other_speaker or own.is_namesake(profile)
-                if engine.bonds.allow_joining(entity, other) and not is_other:
+                if engine.bonds.allow_joining(entity, other) and not own.is_another(profile):
                     near = before(profile.nominals or profile.numbers, first.number)
                     search.offer(other, discourse.mentions[near], tie)
-        link = _leaning(engine.decide(search, "join"), engine.settings.min_probability)
+        link = _leaning(engine.decide(search, "join"), search, engine.settings.min_probability)
         if kept := discourse.entity_of(link.chosen.antecedent):
             joins[first.number] = link._replace(basis="join")
             discourse.profiles[kept].add(turns)
@@ -66,11 +65,16 @@ def join(engine: Engine) -> None:
     discourse.links += joins.values()
 
 
-def _leaning(link: Link, least: float) -> Link:
-    """Take the second answer if the first is "no antecedent" by a small margin."""
-    first, second = link.answers[0], link.answers[-1 if len(link.answers) < 2 else 1]
-    is_close = second.probability >= max(_ODDS * first.probability, least)
-    return link._replace(chosen=second) if first.antecedent is None and is_close else link
+def _leaning(link: Link, search: Search, least: float) -> Link:
+    """Join the likeliest entity if it shares a word and is not far behind, or is likely enough."""
+    best = next((answer for answer in link.answers if answer.antecedent), None)
+    if best is None:
+        return link
+    tie = next(option.relation for option in search.options if option.mention is best.antecedent)
+    needed = _ODDS * link.answers[0].probability if tie in ("Name", "Noun") else _LIKELY
+    if best.probability >= max(needed, least):
+        return link._replace(chosen=best)
+    return unlinked(link.mention)
 
 
 class _Index:

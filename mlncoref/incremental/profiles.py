@@ -22,18 +22,9 @@ class Profile:
     """Counts over an entity's mentions. Unlike `Entity`, it is not swayed by one wrong link."""
 
     __slots__ = (
-        *(
-            "categories",
-            "clauses",
-            "declined",
-            "full_names",
-            "labels",
-            "names",
-            "nominals",
-            "nouns",
-            "numbers",
-        ),
-        *("phrase_genders", "pronoun_genders", "sentences", "spoken", "spoken_of", "suffixes"),
+        *("categories", "clauses", "declined", "full_names", "labels", "names", "nominals"),
+        *("nouns", "numbers", "phrase_genders", "pronoun_genders", "sentences", "spoken"),
+        *("spoken_of", "suffixes"),
     )
 
     def __init__(self) -> None:
@@ -83,7 +74,21 @@ class Profile:
             if mention.likely in READINGS:
                 genders[mention.likely] += 1
 
-    def is_namesake(self, other: "Profile") -> bool:
+    def is_another(self, other: "Profile") -> bool:
+        """Whether the two speak under different labels, or go by different names."""
+        if self.labels and other.labels and self.labels.isdisjoint(other.labels):
+            return True
+        if self.full_names.total() > 1 and other.full_names.total() > 1:
+            return self._goes_by().isdisjoint(other._goes_by()) or self._is_namesake(other)
+        return self._is_namesake(other)
+
+    def _goes_by(self) -> set[str]:
+        """Its frequent name words and those written beside them, but not a wrong link's."""
+        most = max(self.names.values())
+        usual = {word for word, count in self.names.items() if 4 * count >= most}
+        return usual.union(*(name for name in self.full_names if not usual.isdisjoint(name)))
+
+    def _is_namesake(self, other: "Profile") -> bool:
         """Vogt senior and Vogt junior, or either and the Vogt AG."""
         if self.suffixes and other.suffixes:
             return self.suffixes.isdisjoint(other.suffixes)

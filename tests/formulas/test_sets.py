@@ -15,6 +15,7 @@ def test_the_sets_join_and_use_every_predicate():
     used, additions = set(), [each for each in SETS[2:] if (FOLDER / f"{each}.mln").exists()]
     for symbolic in ("tuggener", "german"):
         used |= load_formulas([symbolic, *additions]).predicates
+    used.add("selectional_fit")  # stored models name it
     assert used | set(vars(clauses)) >= set(PREDICATES)  # those are for the formulas of users
     assert all(predicate.doc for predicate in PREDICATES.values())
 
