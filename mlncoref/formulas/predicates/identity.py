@@ -15,7 +15,7 @@ _SEXES = {MASC: "Man", FEM: "Woman"}
 
 @predicate("pair", "noun")
 def owners(q: Question, c: Option) -> str | None:
-    """The Same owner or an Other, each the other's (Mutual), Unsure, Gained or Lost."""
+    """The owners: Same, Other (sein … ihr), OtherNoun, Mutual, Unsure, Gained or Lost."""
     ours, theirs, entity_of = q.mention.owner, c.entity.owner, q.discourse.entity_of
     owner, other = entity_of(ours), entity_of(theirs)
     if owner and entity_of(owner.owner) is c.entity:
@@ -26,9 +26,10 @@ def owners(q: Question, c: Option) -> str | None:
         return "Same"
     if owner and other:  # mein Vater, unser Vater
         may_share = "speaker" in (ours.kind, theirs.kind) or PLUR in (owner.likely, other.likely)
-        return "Unsure" if may_share else "Other"
+        are_possessives = ours.kind == theirs.kind == "possessive"
+        return "Unsure" if may_share else "Other" if are_possessives else "OtherNoun"
     words = (theirs.lemma, *other.names, *other.nouns) if other else (theirs.lemma,)
-    return "Same" if ours.lemma in words else "Unsure" if theirs.kind == "speaker" else "Other"
+    return "Same" if ours.lemma in words else "Unsure" if theirs.kind == "speaker" else "OtherNoun"
 
 
 @predicate("pronoun", "noun")
