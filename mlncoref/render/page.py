@@ -70,7 +70,9 @@ class _Page:
         of_turns = (given for turn in result.speech for _, _, given in roles(turn) if given)
         for decision in (*result.decisions, *of_turns):
             found += (rejection.mention for rejection in decision.rejected)
-            found += filter(None, [each.antecedent for each in (decision, *decision.candidates)])
+            found += filter(
+                None, [decision.antecedent, *(c.antecedent for c in decision.candidates)]
+            )
         mentions = {mention.order: mention for mention in found}.values()
         self.starts = Counter(mention.start for mention in mentions)
         self.items: list[Mention | Speech] = sorted([*mentions, *result.speech], key=_order)

@@ -55,9 +55,10 @@ def edits(
     """What turns the input into the resolved text."""
     check(substitute, threshold)
     tokens = result.document.tokens
+    notes: dict[int, str] = {}
     if substitute == "safe":
         found = chunks.replacements(result, threshold)
-        words, notes = {at: new for each in found for at, new in each.edits.items()}, {}
+        words = {at: new for each in found for at, new in each.edits.items()}
     else:
         words, notes = _everywhere(result, bool(substitute))
     for number in sorted(words.keys() | notes.keys()):

@@ -40,7 +40,7 @@ class View:
             for mention in chain.mentions
         }
         self.entities = result.entities or tuple(
-            Entity(chain.name and self.words(chain.name)) for chain in result.chains
+            Entity(self.words(chain.name) if chain.name else None) for chain in result.chains
         )
 
     def chain_number(self, mention: Mention) -> int | None:
