@@ -72,8 +72,7 @@ def _names(phrases: Sequence[Markable], tokens: Sequence[Token]) -> list[str]:
     if names:
         usual = set(names[0].split())
         fuller = [name for name in names if usual <= set(name.split())]
-        is_person = _commonest(m.category for m, _ in named) == "person"
-        best = max(fuller, key=lambda name: (" " in name, counts[name]) if is_person else len(name))
+        best = max(fuller, key=lambda name: (" " in name, counts[name], -len(name)))
         address = _commonest(m.nouns[:1] for m, name in named if name == best)
         if " " not in best and address in (("herr",), ("frau",)):
             names.remove(best)

@@ -13,7 +13,6 @@ from mlncoref.german.titles import SPELT_OUT
 from mlncoref.mentions import names
 from mlncoref.mentions.extents import extent
 from mlncoref.mentions.markable import Draft
-from mlncoref.mentions.names import name_key as name_key
 from mlncoref.mentions.syntax import NOUN_TAGS, Tree
 
 

@@ -15,7 +15,7 @@ from mlncoref.german.pronouns import SPEAKER_POSSESSIVES, SPEAKERS
 from mlncoref.german.speech import CLOSING, DEAR, GREETING, HEADINGS, NAME_PARTICLES, POLITE
 from mlncoref.german.titles import SEXLESS_TITLES
 from mlncoref.mentions.markable import Draft
-from mlncoref.mentions.phrases import name_key
+from mlncoref.mentions.names import name_key
 from mlncoref.mentions.speech import Turn, is_talk
 from mlncoref.mentions.syntax import Clause
 

@@ -76,6 +76,8 @@ def _nominative(phrase: Draft, head: Token) -> str:
         return word
     if phrase.likely == PLUR:
         is_dative = head.case == "d" or phrase.function == "Dat"
+        if word.endswith("ern") and word[:-3] == head.lemma:  # den Mitgliedern
+            return word[:-1]
         plain = is_dative and declension.noun(word, head.lemma, "p", "d", "n")
         is_strong = is_dative and phrase.likely == PLUR and word == head.lemma + "en"
         return plain or (word[:-1] if is_strong and head.gender != "f" else word)

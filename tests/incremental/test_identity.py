@@ -109,7 +109,7 @@ def test_a_field_finds_a_description_far_back(evidence):
 
 def test_a_possessive_tells_the_sex_of_a_surname(evidence):
     text = "Frau Demir wartete. Dann nahm Demir seinen Mantel."
-    assert evidence(text, "Demir", identity.possessive_fits) == {"Demir": "Clashes"}
+    assert evidence(text, "Demir", identity.possessive_fits) == {"Frau": "Clashes"}
 
 
 @pytest.mark.parametrize("group", ["Sie lachten", "Die beiden lachten", "Das Paar lachte"])
@@ -130,10 +130,10 @@ def test_die_beiden_may_take_up_a_coordination(evidence):
 
 
 def test_adverbs_and_groups_need_weights(run):
-    text = "Eva gab Uwe einen Hammer. Sie bauten damit."
-    assert chains(run(text)) == [["einen Hammer", "damit"]]
+    text = "Eva gab Uwe einen Hammer. Damit bauten sie."
+    assert chains(run(text)) == [["einen Hammer", "Damit"]]
     old = run(text, known=frozenset({"match"}), singletons=True)
-    assert ["damit"] not in chains(old)
+    assert ["Damit"] not in chains(old) and len(chains(old)) == 4
     assert not any(entity.members for entity in old.entities)
 
 

@@ -7,7 +7,7 @@ from mlncoref.document import NOMINAL_KINDS, Token
 from mlncoref.german.agreement import FEM, PLUR
 from mlncoref.incremental.stated.files import Role, alias_words
 from mlncoref.mentions.markable import Draft
-from mlncoref.mentions.phrases import name_key
+from mlncoref.mentions.names import name_key
 
 _ENDING = re.compile("(?<=...)(?:e[mnr]?|n)$")  # of a key, which has lost a final s already
 

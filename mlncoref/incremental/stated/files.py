@@ -8,7 +8,7 @@ from typing import NamedTuple
 from mlncoref.errors import InputError
 from mlncoref.german.pronouns import ARTICLE_FORMS
 from mlncoref.inputs.tables import Row, read_table
-from mlncoref.mentions.phrases import name_key
+from mlncoref.mentions.names import name_key
 
 COLUMNS = ("doc_key", "mention", "other", "relation")
 _GUARD = re.compile("^'(?=[-=+@#'])")  # keeps a spreadsheet from reading a key as a formula
