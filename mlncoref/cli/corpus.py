@@ -196,7 +196,7 @@ def convert(wanted: str | None, output: str, **options: Any) -> None:
     INPUT is a file, a folder, an archive, or - for stdin.
     """
     target = Path(output)
-    endings = {writer.suffix: name for name, writer in formats.WRITERS.items()}
+    endings = {writer.suffix: name for name, writer in reversed(formats.WRITERS.items())}
     wanted = wanted or (endings | {".jsonlines": "jsonl"}).get(target.suffix.lower())
     if wanted is None:
         raise click.UsageError(f"Name the format with --format: {', '.join(formats.WRITERS)}.")

@@ -5,4 +5,5 @@ XML_BYTES = 8 * 1024**3
 ARCHIVE_FILES = 200_000
 ARCHIVE_DEPTH = 2  # an archive in an archive
 SENTENCE_TOKENS = 50_000
+COLUMNS = 100  # further columns of a document that are kept for formulas
 NESTING = 250  # open mentions or phrases; the XML library has a like limit of its own

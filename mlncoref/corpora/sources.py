@@ -11,12 +11,12 @@ import unicodedata
 import warnings
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PurePosixPath
-from typing import IO
+from typing import IO, Any
 
 from mlncoref.corpora import limits
 from mlncoref.errors import InputError, MlncorefWarning
@@ -60,7 +60,7 @@ class Source:
 
     label: str
     path: PurePosixPath
-    open: Callable[[], IO[bytes]]
+    open: "_Opener"
     find: "Callable[[str], Source | None]" = _nothing
     encoding: str | None = None  # None: told from the bytes
 
@@ -155,11 +155,7 @@ def on_disk(path: Path) -> Source:
     if not path.is_file():  # a pipe can be read only once
         with _reading(str(path)), path.open("rb") as stream:
             return Source.of_bytes(read_all(stream, str(path)), str(path))
-    return Source(str(path), _plain(path.absolute().as_posix()), partial(_open, path), _find)
-
-
-def _open(path: Path) -> IO[bytes]:
-    return path.open("rb")
+    return Source(str(path), _plain(path.absolute().as_posix()), partial(path.open, "rb"), _find)
 
 
 def _find(name: str) -> Source | None:
@@ -174,8 +170,7 @@ def _expand(source: Source, depth: int) -> Iterator[Source]:
         raise source.error("archives are nested too deeply. Unpack the outer one.")
     members: dict[str, Source] = {}
     with _reading(source.label):
-        listing = _zip_members if source.path.suffix.lower() == ".zip" else _tar_members
-        for count, (name, opener) in enumerate(listing(source)):
+        for count, (name, opener) in enumerate(_members(source)):
             if count == limits.ARCHIVE_FILES:
                 raise source.error(f"holds more than {count:,} files. Unpack what you need.")
             name = unicodedata.normalize("NFC", name.replace("\\", "/")).lstrip("/")
@@ -186,47 +181,39 @@ def _expand(source: Source, depth: int) -> Iterator[Source]:
         yield from _expand(member, depth + 1)
 
 
-_Members = Iterator[tuple[str, Callable[[], IO[bytes]]]]
+_Entry = zipfile.ZipInfo | tarfile.TarInfo
+_Opener = Callable[[], AbstractContextManager[IO[bytes]]]
 
 
-class _Member(io.BufferedReader):
-    """A file in an archive, which closes the archive with itself."""
-
-    def __init__(self, source: Source, entry: zipfile.ZipInfo | tarfile.TarInfo) -> None:
-        self._outer = source.open()
-        if isinstance(entry, zipfile.ZipInfo):
-            inner: object = zipfile.ZipFile(self._outer).open(entry)  # noqa: SIM115
+@contextmanager
+def _archive(source: Source) -> Iterator[tuple[Iterable[tuple[str, int, _Entry]], Any]]:
+    """Each file's name, size and entry, and what opens an entry."""
+    with source.open() as stream:
+        if source.path.suffix.lower() == ".zip":
+            with zipfile.ZipFile(stream) as zipped:
+                files = (e for e in zipped.infolist() if e.filename and not e.is_dir())
+                yield ((e.filename, e.file_size, e) for e in files), zipped.open
         else:
-            inner = tarfile.open(fileobj=self._outer).extractfile(entry)  # noqa: SIM115
-        super().__init__(inner)  # type: ignore[arg-type]
-
-    def close(self) -> None:
-        self._outer.close()
-        super().close()
+            with tarfile.open(fileobj=stream) as tar:
+                yield ((e.name, e.size, e) for e in tar if e.isfile()), tar.extractfile
 
 
-def _zip_members(source: Source) -> _Members:
-    with source.open() as stream, zipfile.ZipFile(stream) as archive:
+@contextmanager
+def _member(source: Source, entry: _Entry) -> Iterator[IO[bytes]]:
+    with _archive(source) as (_, opener), opener(entry) as stream:
+        yield stream
+
+
+def _members(source: Source) -> Iterator[tuple[str, _Opener]]:
+    """No archive stays open, since a project can hold thousands. So small files are held."""
+    with _archive(source) as (entries, opener):
         room = _HELD_BYTES
-        for entry in archive.infolist():
-            if not entry.filename or entry.is_dir():
-                continue
-            if entry.file_size <= min(room, _CHUNK):
-                room -= entry.file_size
-                yield entry.filename, partial(io.BytesIO, archive.read(entry))
+        for name, size, entry in entries:
+            if size > limits.XML_BYTES:
+                raise source.error(f"{quoted(name)} is too large. Split it.")
+            if size <= (min(room, _CHUNK) if isinstance(entry, zipfile.ZipInfo) else room):
+                room -= size
+                with opener(entry) as stream:
+                    yield name, partial(io.BytesIO, stream.read())
             else:
-                yield entry.filename, partial(_Member, source, entry)
-
-
-def _tar_members(source: Source) -> _Members:
-    with source.open() as stream, tarfile.open(fileobj=stream) as archive:
-        room = _HELD_BYTES
-        for entry in archive:
-            if entry.size > limits.XML_BYTES:
-                raise source.error(f"{quoted(entry.name)} is too large. Split it.")
-            content = archive.extractfile(entry) if entry.isfile() else None
-            if content and entry.size <= room:
-                room -= entry.size
-                yield entry.name, partial(io.BytesIO, content.read())
-            elif content:
-                yield entry.name, partial(_Member, source, entry)
+                yield name, partial(_member, source, entry)

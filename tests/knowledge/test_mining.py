@@ -4,7 +4,7 @@ import pytest
 from knowledge.parses import parse
 
 from mlncoref.errors import InputError, ModelError
-from mlncoref.knowledge.network import linguistic
+from mlncoref.knowledge.network import linguistic, wordnet
 from mlncoref.knowledge.preferences import plausibility as fit
 from mlncoref.knowledge.preferences.mining import count_edges, preferences
 from mlncoref.knowledge.triplets import derive
@@ -114,4 +114,4 @@ def test_deriving_from_dictionaries(tmp_path):
         "(Dachs, Animacy, animal)",
         "(Säuger, Animacy, animal)",
     }
-    assert [t.tail for t in derive.english(tmp_path)] == ["female", "neutral"]
+    assert [t.tail for t in wordnet.english(tmp_path)] == ["female", "neutral"]

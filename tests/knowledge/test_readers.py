@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from support import shared
 
 from mlncoref.errors import InputError
+from mlncoref.knowledge.network.sources import merge
 from mlncoref.knowledge.triplets.readers import read_triplets, write_triplets
-from mlncoref.knowledge.triplets.sources import merge
 from mlncoref.knowledge.triplets.store import Store, Triplet
 
 TABLE = "Aspirin\tIsA\tMedikament\nSalbe\tCapableOf\tkühlen\n"

@@ -86,9 +86,8 @@ def train(
 ) -> None:
     """Train a network. The dev split chooses its epoch and threshold."""
     from mlncoref.corpora.named import describe, load_splits, pick
-    from mlncoref.knowledge.network import linguistic, storage
+    from mlncoref.knowledge.network import linguistic, sources, storage
     from mlncoref.knowledge.network.english import parser_for
-    from mlncoref.knowledge.triplets import sources
 
     settings = _settings(corpus, knowledge=not no_knowledge, attention=not no_attention, **chosen)
     output = output or Path("networks", describe(corpus).name)
@@ -132,7 +131,7 @@ def evaluate(
     from mlncoref.corpora.named import describe, load_splits, pick
     from mlncoref.eval.report import knowledge as report
     from mlncoref.knowledge.network.resolver import Network
-    from mlncoref.knowledge.triplets.sources import merge
+    from mlncoref.knowledge.network.sources import merge
 
     known = describe(corpus)
     network = Network.load(folder, known.language if known.home else "")
@@ -175,7 +174,7 @@ def resolve(
     """Resolve pronouns with a network alone, and show the triplets it attended to."""
     from mlncoref.knowledge.network import display
     from mlncoref.knowledge.network.resolver import Network
-    from mlncoref.knowledge.triplets.sources import merge
+    from mlncoref.knowledge.network.sources import merge
     from mlncoref.render.view import one_line
 
     network = Network.load(folder)
@@ -230,7 +229,7 @@ def experiments(
     """
     from mlncoref.corpora.named import describe, load_splits, pick
     from mlncoref.eval.report import knowledge as report
-    from mlncoref.knowledge.triplets.sources import merge, split_name
+    from mlncoref.knowledge.network.sources import merge, split_name
     from mlncoref.render.tabulation import render
 
     if not ablated:

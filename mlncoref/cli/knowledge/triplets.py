@@ -51,9 +51,8 @@ def build(
     output: Path,
 ) -> None:
     """Merge named sources into one knowledge file."""
-    from mlncoref.knowledge.network import linguistic
+    from mlncoref.knowledge.network import linguistic, sources
     from mlncoref.knowledge.network.english import parser_for
-    from mlncoref.knowledge.triplets import sources
 
     if not (files or dictionaries or features_of):
         raise UsageError("There is nothing to build from. Name a file or --dictionaries.")

@@ -12,7 +12,7 @@ from mlncoref.document import Document, Span
 from mlncoref.errors import InputError
 
 EMPTY = frozenset({"", "-", "_", "*"})
-_ITEM = re.compile(r"(\(?)(\w+)(\)?)|\|")
+_ITEM = re.compile(r"(\(?)(\w[\w.:-]*)(\)?)|\|")
 
 
 class Brackets:

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Mapping
 from itertools import pairwise
+from sys import intern
 from typing import Any
 
 from mlncoref.corpora import limits
@@ -27,6 +28,7 @@ class Builder:
         self.unlabelled: set[int] = set()
         self.speakers: list[str] = []
         self.notes: Counter[str] = Counter()  # counts for `corpus stats`
+        self._columns: dict[str, dict[int, str]] = defaultdict(dict)
         self._pieces: list[str] = []
         self._offset = 0
         self.space = ""  # what will stand before the next word
@@ -46,6 +48,12 @@ class Builder:
     def add_fused(self, word: str, *annotation: Any) -> None:
         """Add a word that shares its characters with the last one, as "dem" does in "im"."""
         self.tokens.append(Token(word, self.tokens[-1].start, self._offset, *annotation))
+
+    def further(self, token: int, cells: Iterable[tuple[str, str]]) -> None:
+        """Keep a token's values in columns that only formulas read."""
+        for name, value in cells:
+            if name in self._columns or len(self._columns) < limits.COLUMNS:
+                self._columns[name][token] = intern(value)
 
     def governor(self, cell: str, start: int, size: int, line: int) -> int:
         """The head of the next word, from its number in a sentence of that start and size."""
@@ -108,6 +116,10 @@ class Builder:
             non_referring=frozenset(self.non_referring),
             unlabelled=frozenset(self.unlabelled),
             speakers=tuple(self.speakers) if any(self.speakers) else (),
+            columns={
+                name: tuple(values.get(i, "") for i in range(size))
+                for name, values in self._columns.items()
+            },
             source={**(kept or {}), "gaps": self.gaps, "notes": dict(+self.notes)},
             **fields,
         )

@@ -1,7 +1,7 @@
 """Which column of a CoNLL file holds what, told from the content."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -12,6 +12,7 @@ Columns = Literal["gold", "predicted"]
 Rows = Sequence[Sequence[str]]
 
 COREFERENCE = re.compile(r"(?:[-_*]|[\d()|]*)\Z")
+_NAMED_CHAIN = re.compile(r"\([A-Za-z][\w.:]*-[\w.:()|-]*[0-9]\)?\Z")  # (abstract-1
 _BLANK = frozenset({"", "_", "-", "--", "*"})
 _LETTER = re.compile("[A-Za-z]")
 _MANGLED = re.compile(r"[0-9]+(?:\.0|E\+)|(?:[^;,]*[;,]){4}")  # 1.0, or a row of a CSV file
@@ -46,6 +47,13 @@ class Layout:
     def needed(self) -> int:
         """The number of cells without which a row is incomplete."""
         return max(self.form, self.dep, self.tag) + 1
+
+    def further(self, row: Sequence[str]) -> Iterator[tuple[str, str]]:
+        """The filled cells that are no layer of a token, by their column's number from 1."""
+        used = self.lemma, self.tag, self.head, self.dep, self.parse, self.names, self.speaker
+        for column in range(self.form + 1, len(row)):
+            if row[column] not in _BLANK and column not in used and column not in self.morphology:
+                yield str(column + 1), row[column]
 
     def reaches_last(self, row: Sequence[str]) -> bool:
         """Whether the row's last cell is that of the last column. LitBank leaves it empty."""
@@ -178,4 +186,6 @@ def _is_morphology(cell: str) -> bool:
 def has_coreference(layout: Layout, rows: Iterable[Sequence[str]]) -> bool:
     """Whether the last column is one for coreference, in a file with no document markers."""
     last = {row[-1] for row in rows if len(row) > max(layout.form, layout.dep) + 1}
-    return "-" in last or any("(" in cell and COREFERENCE.match(cell) for cell in last)
+    return "-" in last or any(
+        "(" in cell and (COREFERENCE.match(cell) or _NAMED_CHAIN.match(cell)) for cell in last
+    )

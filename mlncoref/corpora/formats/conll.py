@@ -139,8 +139,10 @@ def _fill(builder: Builder, block: list[str], first: int, layout: Layout, coref:
                     f"the row {quoted(line)} lacks columns that the others have. Complete it.",
                     number,
                 )
-            if coref and layout.reaches_last(cells):
-                brackets.read(cells[-1], len(builder) + len(sentence), number)
+            token, has_brackets = len(builder) + len(sentence), coref and layout.reaches_last(cells)
+            if has_brackets:
+                brackets.read(cells[-1], token, number)
+            builder.further(token, layout.further(cells[:-1] if has_brackets else cells))
             sentence.append((number, cells))
         elif sentence and (not line.lstrip().startswith("#") or END.match(line)):
             _add_sentence(builder, sentence, layout)

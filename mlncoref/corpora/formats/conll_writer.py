@@ -21,6 +21,12 @@ def write(document: Document) -> str:
     return "\n".join([begin, "\n".join(lines).strip("\n"), "", "#end document\n"])
 
 
+def write_bare(document: Document) -> str:
+    """With the header of TüBa-D/Z's own files, as the reference scorer pairs documents by it."""
+    rows = write(document).partition("\n")[2]
+    return f"#begin document {one_line(document.key)}\n{rows}"
+
+
 def _kept(original: Original, cells: Iterator[str]) -> Iterator[str]:
     layout, lines = original.layout, original.text.split("\n")
     rows = [columns.split(line) for line in lines if is_row(line)]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from sys import intern
 
-from mlncoref.corpora.formats import columns, features, tags
+from mlncoref.corpora.formats import columns, features, tags, universal
 from mlncoref.corpora.formats.builder import Builder
 from mlncoref.corpora.formats.entities import FIELDS, Entities
 from mlncoref.corpora.sources import Source, quoted
@@ -17,6 +17,9 @@ DECLARATION = re.compile(r"#\s*global\.Entity\s*=\s*(\S*)")
 _NEWPAR = re.compile(r"#\s*newpar(?:\s|\Z)")
 _SPEAKER = re.compile(r"#\s*speaker\s*=(.*)")
 _ID = re.compile(r"([0-9]{1,9})(?:([-.])([0-9]{1,9}))?\Z")
+
+COREFERENCE = ("Entity", "SplitAnte", "Split", "Bridge")
+_NO_COLUMNS = frozenset({*COREFERENCE, "SpaceAfter", "_"})
 
 Row = tuple[int, list[str]]  # the line's number and its ten cells
 
@@ -102,7 +105,7 @@ def _add_sentence(
     start, size = len(builder), sum(cells[0].isdigit() for _, cells in rows)
     fused_until, fused, fused_space = 0, "", " "
     names = []
-    for number, (name, form, lemma, universal, tag, morph, head, dep, _, misc) in rows:
+    for number, (name, form, lemma, upos, tag, morph, head, dep, _, misc) in rows:
         extras = dict(item.partition("=")[::2] for item in misc.split("|")) if misc != "_" else {}
         space = "" if extras.get("SpaceAfter") == "No" else " "
         if "-" in name:
@@ -117,9 +120,15 @@ def _add_sentence(
                 "Restore the missing line or the empty line before a sentence.",
                 number,
             )
+        head, dep = extras.pop(universal.HEAD, head), extras.pop(universal.DEPREL, dep)
+        builder.further(
+            len(builder), (item for item in extras.items() if item[0] not in _NO_COLUMNS)
+        )
         dep, lemma = "" if dep == "_" else intern(dep), features.lemma(lemma)
         if not keep_tags or tag == "_":
-            tag = tags.stts(form, lemma, universal, morph, dep) or tag.strip("_")
+            tag = tags.stts(
+                form, lemma, upos if dep or upos != "X" else "", morph, dep
+            ) or tag.strip("_")
         is_parsed = head != "_" and (dep or head != "0")
         annotation = (
             lemma,

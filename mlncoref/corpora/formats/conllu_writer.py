@@ -3,18 +3,17 @@
 import warnings
 from bisect import bisect_right
 from collections.abc import Iterator
+from itertools import groupby, pairwise
 
-from mlncoref.corpora.formats import entities, features, tags
-from mlncoref.corpora.formats.conllu import DECLARATION, NEWDOC, Original, cells_of
+from mlncoref.corpora.formats import columns, entities, features, tags, universal
+from mlncoref.corpora.formats.conllu import COREFERENCE, DECLARATION, NEWDOC, Original, cells_of
 from mlncoref.corpora.formats.writing import is_spaced, one_line, one_word
 from mlncoref.document import Document, Span
 from mlncoref.errors import MlncorefWarning
 
-_COREFERENCE = ("Entity=", "SplitAnte=", "Split=", "Bridge=")
-
 
 def write(document: Document) -> str:
-    """A document that was read from CoNLL-U keeps all of its lines, apart from the coreference."""
+    """A document that was read from CoNLL-U keeps its lines, but for chains and invalid trees."""
     if not document.tokens:
         return ""
     original = document.source.get("conllu")
@@ -31,8 +30,14 @@ def write(document: Document) -> str:
     if document.chains is not None:
         opening.append(f"# global.Entity = {fields}")
     lines[place:place] = opening
-    rows = (line if line[:1] in "#" else "\t".join(cells_of(line)) for line in lines)
-    return "\n".join(rows).rstrip("\n") + "\n\n"
+    rows = [[line] if line[:1] in "#" else cells_of(line) for line in lines]
+    scheme = columns.scheme_of(row[7] for row in rows if len(row) > 1)
+    for is_sentence, block in groupby(rows, lambda row: len(row) > 1):
+        words = [row for row in block if is_sentence and row[0].isdigit()]
+        edges = [n for n, row in enumerate(words) if row[0] == "1"]
+        for start, end in pairwise([*edges, len(words)]):
+            universal.mend(words[start:end], scheme)
+    return "\n".join(map("\t".join, rows)).rstrip("\n") + "\n\n"
 
 
 def _within_sentences(document: Document) -> list[list[Span]]:
@@ -61,7 +66,7 @@ def _with_entities(lines: list[str], values: list[str]) -> Iterator[str]:
             yield line
             continue
         *cells, misc = cells_of(line)
-        items = [item for item in misc.split("|") if not item.startswith(_COREFERENCE)]
+        items = [item for item in misc.split("|") if item.partition("=")[0] not in COREFERENCE]
         if cells[0].isdigit() and (value := next(remaining)):
             place = sum(item.lower() < "entity" for item in items if item != "_")
             items.insert(place, f"Entity={value}")
@@ -92,7 +97,7 @@ def _lines(document: Document) -> Iterator[str]:
                 tags.UNIVERSAL.get(token.tag, ""),
                 one_line(token.tag),
                 features.universal(token),
-                "0" if is_root else str(token.head - sentence.start + 1),
+                "_" if token.head < 0 else "0" if is_root else str(token.head - sentence.start + 1),
                 "root" if is_root and token.dep else one_line(token.dep),
                 "",
                 "|".join(misc if spaces[i] else [*misc, "SpaceAfter=No"]),

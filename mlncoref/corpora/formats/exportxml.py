@@ -15,6 +15,7 @@ from mlncoref.document import Document
 _IDENTITY = frozenset({"anaphoric", "cataphoric", "coreferential", "bound"})
 _NON_REFERRING = frozenset({"expletive", "inherent_reflexive"})
 _NO_SINGLE_ANTECEDENT = frozenset({"split_antecedent", "instance"})
+_READ = {safexml.XML_ID, "id", "form", "pos", "morph", "lemma", "parent", "dephead", "deprel"}
 _DANGLING = "references to nothing"
 _UNKNOWN = "relations of an unknown type"
 
@@ -69,6 +70,7 @@ class _Article:
             dep, above = get("deprel", ""), get("dephead")
             head = self.position.get(above, -1) if above else -1
             builder.notes[_DANGLING] += bool(above) and head < 0
+            builder.further(i, ((str(k), str(v)) for k, v in word.items() if k not in _READ))
             builder.add(
                 intern(form),
                 features.lemma(get("lemma", "")),

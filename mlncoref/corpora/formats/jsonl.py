@@ -129,11 +129,13 @@ def _from_tokens(row: Row, document: Document) -> Document:
             token._replace(**{name: values[i] for name, values in layers.items()})
             for i, token in enumerate(tokens)
         )
-    speakers = fields.get("speakers")
-    speakers = [s for part in speakers for s in part] if _is_list(speakers, list) else None
-    speakers = (
-        ["" if s in ("-", "_") else s for s in speakers] if _is_list(speakers, str, size) else []
-    )
+    further = {}
+    for key in (key for key in fields if key not in (*_LAYERS, "sentences", "tokens")):
+        cells = fields[key]
+        cells = [cell for part in cells for cell in part] if _is_list(cells, list) else cells
+        if _is_list(cells, str, size):
+            further[key] = tuple("" if cell in ("-", "_") else cell for cell in cells)
+    speakers = further.pop("speakers", ())
     marks: dict[str, Any] = {
         name: frozenset(i for i in fields[name] if 0 <= i < size)
         for name in _MARKS
@@ -150,7 +152,8 @@ def _from_tokens(row: Row, document: Document) -> Document:
         tokens=tokens,
         paragraphs=(0, *breaks) if breaks else (),
         scheme=columns.scheme_of(layers.get("dep", ())) if "head" in layers else "",
-        speakers=tuple(speakers) if any(speakers) else (),
+        speakers=speakers if any(speakers) else (),
+        columns=further,
         **marks,
     )
     pairs = _pairs(row, "clusters", size, inclusive=True)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mlncoref.corpora import sources
-from mlncoref.corpora.formats import detection, jsonl
+from mlncoref.corpora.formats import detection, inception, jsonl
 from mlncoref.corpora.formats.columns import Columns
 from mlncoref.corpora.sources import Source
 from mlncoref.document import Document
@@ -20,6 +20,7 @@ class Writer(NamedTuple):
     module: str
     suffix: str
     shared: bool = True  # whether several documents can share one file
+    function: str = "write"
 
 
 # Each format is read by the module of its name.
@@ -37,6 +38,7 @@ READ = (
 )
 WRITERS = {
     "conll": Writer("conll_writer", ".conll"),
+    "conll-tuebadz": Writer("conll_writer", ".conll", function="write_bare"),
     "conllu": Writer("conllu_writer", ".conllu"),
     "jsonl": Writer("jsonl", ".jsonl"),
     "webanno": Writer("webanno_writer", ".tsv", shared=False),
@@ -97,7 +99,7 @@ def corpus_files(
     """The corpus files at or under the path, each with its format. There is at least one."""
     files = [replace(source, encoding=encoding) for source in sources.walk(path)]
     if format_name and not path.is_dir() and not sources.is_archive(path.name):
-        return [(files[0], format_name)]
+        return inception.once([(files[0], format_name)])
     found = []
     for source in files:
         name = detection.format_of(source.head(), encoding)
@@ -111,7 +113,7 @@ def corpus_files(
         if len(files) == 1:
             files[0].text()  # which says so if the file is binary
         raise _no_corpus(str(path), format_name)
-    return [entry for entry in found if entry[1] not in _OLDER] or found
+    return inception.once([entry for entry in found if entry[1] not in _OLDER] or found)
 
 
 def _among(source: Source, files: list[Source]) -> Source:
@@ -163,5 +165,5 @@ def write_all(documents: Iterable[Document], format_name: str) -> Iterator[str]:
     for count, document in enumerate(documents):
         if count and not writer.shared:
             raise UsageError(f"A {format_name} file holds one document. Write to a folder.")
-        yield module.write(document)
+        yield getattr(module, writer.function)(document)
     yield getattr(module, "FOOTER", "")

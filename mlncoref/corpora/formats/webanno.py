@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from mlncoref.corpora.formats import columns, features
-from mlncoref.corpora.formats.builder import Builder
+from mlncoref.corpora.formats.builder import Builder, Components
 from mlncoref.corpora.sources import Source, quoted
 from mlncoref.document import Document
 
@@ -19,6 +19,9 @@ _CONTROL = {"t": "\t", "n": "\n", "r": "\r"}
 _ITEM = re.compile(r"(?:\\.|[^|\\])+")
 _LINK = re.compile(r"->([0-9]{1,9})-([0-9]{1,9})\Z")
 _NUMBERED = re.compile(r"(.*?)(?:(?<!\\)\[([0-9]+)\])?\Z", re.DOTALL)
+_ARC = re.compile(r"([0-9]+-[0-9]+(?:\.[0-9]+)?)(?:\[([0-9]+)_([0-9]+)\])?\Z")
+_IDENTITY = re.compile("(?i)[ck]oref|anaph|ante[cz]ed|refer|mention|markable|ident|same")
+_OTHER_TIE = re.compile("(?i)bridg|split|part|member|subset|element|instance")
 
 
 class Layer(NamedTuple):
@@ -61,6 +64,54 @@ def chain_layer(layers: list[Layer]) -> Layer | None:
     return min(chains, key=lambda layer: "Coreference" not in layer.name, default=None)
 
 
+def _linked_layers(layers: list[Layer]) -> list[tuple[Layer, Layer]]:
+    """Each custom layer of relations, with the layer of the spans that it joins."""
+    spans = {f"BT_{layer.name}": layer for layer in layers if layer.kind == "SP"}
+    return [
+        (layer, spans[column])
+        for layer in layers
+        for column in layer.columns
+        if layer.kind == "RL" and column in spans and ".syntax." not in layer.name
+    ]
+
+
+class _Relations:
+    """Coreference as GUM has it: a layer of spans, and one of relations between them."""
+
+    def __init__(self, relations: Layer, spans: Layer) -> None:
+        self.name, self._relations = f"{relations.name} {spans.name}", relations
+        self._column = min(spans.columns.values(), default=spans.end - 1)
+        self._spans: dict[str, list[int]] = defaultdict(list)  # by number, or else by address
+        self._arcs: list[tuple[str, str, str, int]] = []
+
+    def read(self, cells: list[str], token: int, line: int) -> None:
+        for item in _ITEM.findall(cells[self._column]):
+            if item != "_" and (found := _NUMBERED.match(item)):
+                self._spans[found[2] or cells[0]].append(token)
+        *features, origins = (_ITEM.findall(cells[c]) for c in self._relations.columns.values())
+        for n, origin in enumerate(origins):
+            if arc := _ARC.match(origin):
+                one, other = ((number or "").lstrip("0") for number in arc.group(2, 3))
+                label = " ".join(item for items in features for item in items[n : n + 1])
+                self._arcs.append((one or arc[1], other or cells[0], label, line))
+
+    @property
+    def is_coreference(self) -> bool:
+        return any(map(_IDENTITY.search, (self.name, *(arc[2] for arc in self._arcs))))
+
+    def add_to(self, builder: Builder) -> None:
+        entities = Components()
+        for one, other, label, line in self._arcs:
+            if one not in self._spans or other not in self._spans:
+                raise builder.source.error("a relation joins no span. Export the file again.", line)
+            if _OTHER_TIE.search(label):
+                builder.notes["relations other than identity"] += 1
+            else:
+                entities.join(one, other)
+        for name, tokens in self._spans.items():
+            builder.mention(entities.group(name), tokens[0], tokens[-1] + 1)
+
+
 def _plain(cell: str) -> str:
     return _ESCAPE.sub(lambda found: _CONTROL.get(found[1], found[1]), cell)
 
@@ -89,6 +140,7 @@ def read(source: Source) -> Iterator[Document]:
         for name, feature in ((".Lemma", "value"), (".POS", "PosValue"), (".NamedEntity", "value"))
     )
     mentions: dict[tuple[str, str], list[int]] = defaultdict(list)
+    linked = [_Relations(*pair) for pair in _linked_layers(layers)]
     sentence, position, name_tags = "", 0, []
     for number, found, cells in _rows(source, lines, layers[-1].end if layers else 3):
         if not found[3]:  # not a part of a token
@@ -100,6 +152,8 @@ def read(source: Source) -> Iterator[Document]:
             builder.add(_plain(cells[2]), _value(cells, lemma)[0], _value(cells, tag)[0])
             label, group = _value(cells, names)
             name_tags.append(label and f"{label[:3]}_{group or f'w{number}'}")
+        for layer in linked if builder.tokens else ():
+            layer.read(cells, len(builder) - 1, number)
         cell = cells[chains.columns["referenceRelation"]] if chains else "_"
         for item in _ITEM.findall(cell) if cell != "_" else ():
             if not (link := _LINK.search(item)) or not builder.tokens:
@@ -110,8 +164,16 @@ def read(source: Source) -> Iterator[Document]:
             mentions[link[1], link[2]].append(len(builder) - 1)
     for (chain, _), tokens in mentions.items():
         builder.mention(chain, tokens[0], tokens[-1] + 1)
+    custom = None if mentions else next((x for x in linked if x.is_coreference), None)
+    if custom:
+        custom.add_to(builder)
+    elif not chains and (unread := [x.name for x in layers if ".dkpro." not in x.name]):
+        source.warn(
+            f"no chains are read from {quoted(unread[-1])}. Coreference is a layer of chains, or "
+            "one of relations between spans with 'coref' in its name or its labels."
+        )
     features.mark_tagged_names(builder.tokens, 0, name_tags)
-    yield builder.build(annotated=chains is not None, kept={"webanno": Original(lines)})
+    yield builder.build(annotated=bool(chains or custom), kept={"webanno": Original(lines)})
 
 
 def _rows(

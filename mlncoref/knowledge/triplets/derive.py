@@ -1,12 +1,10 @@
-"""Is-a and animacy triplets from Wiktionary and WordNet."""
+"""German is-a and animacy triplets from Wiktionary and WordNet."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
 from mlncoref.errors import InputError
-from mlncoref.inputs.decoding import read_lines
 from mlncoref.knowledge.triplets import dictionaries
 from mlncoref.knowledge.triplets.glosses import head_noun
 from mlncoref.knowledge.triplets.store import Triplet
@@ -17,13 +15,9 @@ _HEAD_CLASSES = {
     **dict.fromkeys(("Tier", "Säugetier", "Vogel", "Fisch", "Insekt", "Raubtier"), "animal"),
     **dict.fromkeys(("Organisation", "Unternehmen", "Behörde", "Partei", "Verein"), "group"),
 }
-_SEXES = {
-    "female": re.compile(r"(?:\w+ ){0,3}?(?:woman|girl|female|wife|mother|sister|daughter|lady)\b"),
-    "male": re.compile(r"(?:\w+ ){0,3}?(?:man|boy|male|husband|father|brother|son)\b"),
-}
 
 
-def _find(folder: Path, *names: str) -> Path:
+def find(folder: Path, *names: str) -> Path:
     for name in names:
         for pattern in (name, f"{name}.gz", f"*/{name}", f"*/{name}.gz"):
             if found := sorted(folder.glob(pattern)):
@@ -36,11 +30,11 @@ def _find(folder: Path, *names: str) -> Path:
 
 def german(folder: Path) -> Iterator[Triplet]:
     """IsA from the heads of glosses and from WordNet; Animacy where these do not disagree."""
-    nouns = dictionaries.read_nouns(_find(folder, "nouns.csv"))
-    synsets = dictionaries.read_synsets(_find(folder, "data.noun"))
-    senses = dictionaries.read_senses(_find(folder, "wn-wikt-deu.tab"))
+    nouns = dictionaries.read_nouns(find(folder, "nouns.csv"))
+    synsets = dictionaries.read_synsets(find(folder, "data.noun"))
+    senses = dictionaries.read_senses(find(folder, "wn-wikt-deu.tab"))
     votes: dict[str, Counter[str]] = defaultdict(Counter)
-    for word, glosses in dictionaries.read_glosses(_find(folder, "glosses.txt")):
+    for word, glosses in dictionaries.read_glosses(find(folder, "glosses.txt")):
         heads = [head_noun(gloss) for gloss in glosses[:2]] if word in nouns else []
         for head in dict.fromkeys(heads):
             if head in nouns and head != word:
@@ -62,17 +56,3 @@ def german(folder: Path) -> Iterator[Triplet]:
         for value, count in counts.items():
             if count > 0.66 * counts.total():
                 yield Triplet(word, "Animacy", value, "wordnet")
-
-
-def english(folder: Path) -> Iterator[Triplet]:
-    """The paper's AG triplets (male, female, neutral, inanimate), from each noun's first sense."""
-    synsets = dictionaries.read_synsets(_find(folder, "data.noun"))
-    for line in read_lines(_find(folder, "index.noun")):
-        first = next((field for field in line.split()[4:] if field in synsets), None)
-        if first and not line.startswith(" "):
-            word, synset = line.split()[0].replace("_", " "), synsets[first]
-            value = "inanimate"
-            if synset.noun_class in ("person", "animal") or word in ("person", "people", "animal"):
-                said = (sex for sex, words in _SEXES.items() if words.match(synset.gloss))
-                value = next(said, "neutral")
-            yield Triplet(word, "AG", value, "linguistic")

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from mlncoref import progress
+from mlncoref.knowledge.network import wordnet
 from mlncoref.knowledge.triplets import derive
 from mlncoref.knowledge.triplets.readers import MIN_CONFIDENCE, read_triplets
 from mlncoref.knowledge.triplets.store import Store
@@ -32,7 +33,7 @@ def merge(
             read_triplets(Path(path), name, languages=[language], min_confidence=min_confidence)
         )
     if dictionaries:
-        store.add((derive.german if language == "de" else derive.english)(dictionaries))
+        store.add((derive.german if language == "de" else wordnet.english)(dictionaries))
     for name, count in store.sources().items():
         progress.say(f"Source {name}: {count:,} triplets")
     return store
