@@ -10,7 +10,7 @@ import json
 import os
 import sys
 from collections import defaultdict
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from pathlib import Path
 
 os.environ.setdefault("OMP_NUM_THREADS", "1")
@@ -33,14 +33,6 @@ SHOWN = {"pronoun F1": by_mention("inferred", lemmas=THIRD_PERSON), "CoNLL": MEA
 PLAIN = "without knowledge"
 
 
-def variants(model, dictionary):
-    yield PLAIN, Resolver(model)
-    yield "with a dictionary", Resolver(model, knowledge=dictionary)
-    unfit = model.network.select(lambda template: template.name != "selectional_fit")
-    if unfit.size < model.network.size:
-        yield "without selectional fit", Resolver(replace(model, network=unfit))
-
-
 def starred(change):
     low, high = change.interval or (0, 0)
     return percent(change.value, change.interval, "+") + " *" * (low > 0 or high < 0)
@@ -48,7 +40,7 @@ def starred(change):
 
 def table(model, corpora, dictionary):
     rows = defaultdict(list)
-    resolvers = dict(variants(model, dictionary))
+    resolvers = {PLAIN: Resolver(model), "with a dictionary": Resolver(model, knowledge=dictionary)}
     for name, documents in corpora.items():
         print(f"{model.name}: {name}", file=sys.stderr)
         base, *others = (

@@ -45,7 +45,9 @@ class _Word(NamedTuple):
 def draw(document: Document, mix: Mix, random: Random) -> list[Triplet]:
     """A knowledge file for a parsed document with gold chains."""
     drawing = _Drawing(document, mix, random)
-    return [Triplet(*fact, mix.source) for fact in (*drawing.kinds(), *drawing.ties())]
+    return [
+        Triplet(*fact, mix.source) for fact in (*drawing.kinds(), *drawing.ties(), *drawing.sexes())
+    ]
 
 
 class _Drawing:
@@ -111,7 +113,7 @@ class _Drawing:
     def ties(self) -> Iterator[tuple[str, str, str]]:
         """What a pronoun's antecedent does and a rival does not; as distractors, the reverse."""
         tokens, rate = self.document.tokens, _TIES * self.mix.share
-        error = rate * min(self.mix.distractors / _RIVALS, 1)
+        error = rate * min(self.mix.distractors / _RIVALS, 0.5)
         found = [edge for sentence in self.document.sentences for edge in edges(tokens, sentence)]
         uses = Counter(
             verb for verb, _ in {(e.predicate, self.chain.get(e.argument)) for e in found}
@@ -119,12 +121,25 @@ class _Drawing:
         for at, _, verb, _ in found:
             # What several entities of the text do is no fact that anyone would write down.
             if tokens[at].text.lower() in PERSONAL and at in self.chain and uses[verb] == 1:
-                own = [w for w in self._before(at, 3 * _NEAR) if w.chain == self.chain[at]][-1:]
-                rivals = [w for w in self._rivals(at) if own and _differ(w, own[0])]
+                names = [w for w in self.words if w.chain == self.chain[at]]
+                own = [w for w in self._before(at, 3 * _NEAR) if w in names][-1:]
+                rivals = [w for w in self._rivals(at) if own and all(_differ(w, n) for n in names)]
                 for word in (*own, *rivals[-_RIVALS:]):
                     true, false = _RELATIONS[:: 1 if word in own else -1]
                     if (chance := self.random.random()) < rate + error:
                         yield word.text, true if chance < rate else false, verb
+
+    def sexes(self) -> Iterator[tuple[str, str, str]]:
+        """Of the people whose pronouns show it."""
+        tokens = self.document.tokens
+        shown: dict[int | None, set[str]] = {}
+        for at, chain in self.chain.items():
+            if tokens[at].tag == "PPER" and tokens[at].number == "s" and tokens[at].gender:
+                shown.setdefault(chain, set()).add(tokens[at].gender)
+        for word in self.words:
+            sexes = shown.pop(word.chain, ()) if tokens[word.at].name_type == "PER" else ()
+            if len(sexes) == 1 and self._times(self.mix.share):
+                yield word.text, "Geschlecht", min(sexes)
 
 
 def _differ(one: _Word, other: _Word) -> bool:
