@@ -28,6 +28,7 @@ def with_knowledge(
     start: Network | None,
     documents: Sequence[Document],
     sources: Sources,
+    engine: str = "compiled",
 ) -> Network:
     """The network, with the set `knowledge` and those of `formulas` that need knowledge.
 
@@ -43,7 +44,7 @@ def with_knowledge(
             instances += filter(_has_triplets, found)
     if len(instances) < _FEWEST:
         return Network(whole, {**network.tables, **prior.tables})
-    return learn(whole, instances, prior_stdev=_STDEV, centre=prior, frozen=network)
+    return learn(whole, instances, engine=engine, prior_stdev=_STDEV, centre=prior, frozen=network)
 
 
 def _prior(formulas: FormulaSet, start: Network | None) -> Network:

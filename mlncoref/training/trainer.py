@@ -191,7 +191,9 @@ def _with_knowledge(run: Pass, formulas: FormulaSet, network: Network) -> Networ
     # A model of pronouns alone, such as the talk's, keeps the stated weights and saves this pass.
     is_whole = any("noun" in families_of(each.predicates) for each in network.formulas.templates)
     documents = run.documents if recipe.thorough and is_whole else ()
-    drawn = with_knowledge(network, formulas, recipe.learner.start, documents, recipe.sources)
+    drawn = with_knowledge(
+        network, formulas, recipe.learner.start, documents, recipe.sources, recipe.learner.engine
+    )
     if "knowledge" not in recipe.sources:
         return drawn
     whole = drawn.formulas
