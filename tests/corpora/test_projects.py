@@ -128,11 +128,13 @@ def test_the_header_of_the_treebanks_own_files():
     ("text", "name"),
     [
         (
-            "# text = x\n1 Anna _ PROPN _ _ 2 nsubj _ Role=A|SpaceAfter=No\n2 geht _ VERB _ _ 0 root _ _",
+            "# text = x\n1 Anna _ PROPN _ _ 2 nsubj _ Role=A|SpaceAfter=No\n"
+            "2 geht _ VERB _ _ 0 root _ _",
             "Role",
         ),
         (
-            "#begin document x\nx 0 0 Anna NE * - - - - * A (1)\nx 0 1 geht VVFIN * - - - - * - -\n#end document",
+            "#begin document x\nx 0 0 Anna NE * - - - - * A (1)\n"
+            "x 0 1 geht VVFIN * - - - - * - -\n#end document",
             "12",
         ),
         (

@@ -28,7 +28,8 @@ def parsed(rows):
     ("given", "expected"),
     [
         (
-            "Er/PPER/2/sb hat/VAFIN/2/root auf/APPR/6/mo der/ART/3/nk Bank/NN/3/nk gelegen/VVPP/2/oc",
+            "Er/PPER/2/sb hat/VAFIN/2/root auf/APPR/6/mo der/ART/3/nk Bank/NN/3/nk "
+            "gelegen/VVPP/2/oc",
             "6:nsubj 6:aux 5:case 5:det 6:obl 0:root",
         ),
         (

@@ -10,7 +10,8 @@ from mlncoref.errors import InputError, MlncorefWarning
 
 TEXT = "\n»Die Lotsin kam um 8 Uhr«, sagte er.\n\nSie grüßte – kurz."
 FILES = {
-    "a.txt": 'Titel\n\n"Die Lot\xadsin kam\num 8 Uhr", sagte er.\n== Mehr ==\nSie gru\u0308ßte - kurz.',
+    "a.txt": 'Titel\n\n"Die Lot\xadsin kam\num 8 Uhr", sagte er.\n== Mehr ==\n'
+    "Sie gru\u0308ßte - kurz.",
     "a.md": "Die [Lotsin](https://example.org/a_(b)) kam um *8* Uhr, sagte er\n\nSie grüßte kurz",
     "a.xml": "<r><p>Die Lot<pb/>sin<note>1</note> kam um 8 Uhr, sagte er</p>"
     "<kommentar>(Beifall)</kommentar><p>Sie grüßte kurz</p></r>",

@@ -156,7 +156,8 @@ def test_webanno_counts_in_utf_16():
 
 def test_webanno_gets_a_chain_layer_before_its_relations():
     text = "#FORMAT=WebAnno TSV 3.3\n#T_SP=a.Span|value\n#T_RL=a.Link|BT_a.Span\n\n\n"
-    [document] = formats.read_bytes(f"{text}#Text=Er\n1-1\t0-2\tEr\tx\t1-1\t\n".encode(), "x")
+    with pytest.warns(MlncorefWarning, match="no chains are read"):
+        [document] = formats.read_bytes(f"{text}#Text=Er\n1-1\t0-2\tEr\tx\t1-1\t\n".encode(), "x")
     assert document.chains is None
     rows = formats.write(replace(document, chains=((Span(0, 1),),)), "webanno").split("\n")
     assert [row[:5] for row in rows[1:4]] == ["#T_SP", "#T_CH", "#T_RL"]

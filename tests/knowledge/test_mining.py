@@ -64,7 +64,7 @@ def test_counted_fit_survives_saving_and_a_newer_file_is_refused(tmp_path, monke
     counts = fit.Preferences.load(path)
     dog, farmer = (counts.fit("bellen", "nsubj", noun) for noun in ("Hund", "Bauer"))
     assert dog.value > 0 > farmer.value
-    assert dog.note == "(Hund, nsubj, bellen) 10 of 10 times"
+    assert dog.note == "Hund as subject of bellen: 2.2 times as likely as usual"
     assert counts.fit("miauen", "nsubj", "Hund") is None
     monkeypatch.setattr(fit, "VERSION", 0)
     with pytest.raises(ModelError, match="newer"):

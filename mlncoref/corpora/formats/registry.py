@@ -133,6 +133,7 @@ def _no_corpus(label: str, format_name: str | None = None) -> InputError:
 
 
 def read_source(source: Source, format_name: str, columns: Columns = "gold") -> Iterator[Document]:
+    format_name = format_name.removesuffix("-tuebadz")  # only its header differs
     if format_name in _OLDER:
         raise source.error(
             f"is in {_OLDER[format_name]}, which is not read. "
