@@ -12,7 +12,7 @@ import mlncoref
 from benchmarks.texts import data_folder
 from mlncoref.incremental import joining, outcome
 from mlncoref.inputs import decoding, tei
-from mlncoref.mentions.phrases import name_key
+from mlncoref.mentions.names import name_key
 
 
 def main_characters(result: mlncoref.Result) -> dict[str, str]:

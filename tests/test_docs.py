@@ -28,9 +28,8 @@ def steps(page):
 
 @pytest.mark.parametrize("page", [page for page in PAGES if steps(page)], ids=lambda p: p.name)
 def test_examples(page, tmp_path):
-    shutil.copytree(ROOT / "examples", tmp_path / "examples")
-    if page.name == "guide.md":  # it edits the source, as one does in a clone
-        shutil.copytree(ROOT / "mlncoref", tmp_path / "mlncoref")
+    if page.name != "guide.md":  # it must run outside a checkout
+        shutil.copytree(ROOT / "examples", tmp_path / "examples")
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
     for language, code, output in steps(page):
         script = tmp_path / f"example.{'sh' if language == 'sh' else 'py'}"

@@ -1,8 +1,9 @@
 """The MLN as the engine's scorer."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 
+from mlncoref.formulas.glossary import gloss
 from mlncoref.formulas.instances import Instances, Sources
 from mlncoref.formulas.ties import Ties
 from mlncoref.incremental.question import Explained, Option, Question, Tied
@@ -34,7 +35,8 @@ class MlnScorer:
         self.joint = Ties(weighted, self.instances.build)
         self.inference = inference or network
         self._explain = explain
-        self._templates = {t.name: t for t in weighted.templates} if explain else {}
+        self._templates = by_name = {t.name: t for t in weighted.templates} if explain else {}
+        self._gloss = cache(lambda name, values: gloss(by_name[name], values))
 
     def __call__(self, question: Question) -> Sequence[float]:
         if not self.instances.covers(question):
@@ -71,7 +73,13 @@ class MlnScorer:
     ) -> list[list[Reason]]:
         return [
             [
-                _reason(name, values, weight, self._note(name, question, option))
+                _reason(
+                    name,
+                    values,
+                    weight,
+                    self._note(name, question, option),
+                    self._gloss(name, values),
+                )
                 for name, values, weight in fired
             ]
             for option, fired in zip([*question.options, None], reasons, strict=True)

@@ -163,11 +163,12 @@ class Bonds:
 
     def warn_of_unmatched(self, key: str) -> None:
         stated = self._stated
-        if absent := [f"line {r.line} ({r.name})" for r in stated.cast if r not in self._last]:
-            _warn(
-                f"{stated.cast_file}, {', '.join(absent)}: no mention in {key or 'the text'}. "
-                "If there is one, add it as an alias, spelled as in the text."
-            )
+        for role in stated.cast:
+            if role not in self._last:  # without the key, so that a run of many texts says it once
+                _warn(
+                    f"{stated.cast_file}, line {role.line} ({role.name}): no mention in a text. "
+                    "If there is one, add it as an alias, spelled as it is there."
+                )
         if stated.pins and not key and not stated.pins_of(key):
             _warn(
                 f"{stated.pins_file}: the pins are for several documents. Give the text's doc_key."
