@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from mlncoref.incremental.links import Link
 from mlncoref.mentions.markable import Markable
 from mlncoref.mentions.speech import Turn
-from mlncoref.mentions.speech_labels import Mark
+from mlncoref.mentions.speech_names import Mark
 
 _TURNS = 4
 

@@ -15,7 +15,7 @@ from mlncoref.incremental.turns import find_turns, read_sentence
 from mlncoref.mentions.markable import Draft, Markable
 from mlncoref.mentions.speech import Turn
 from mlncoref.mentions.speech_cues import SECOND_PERSON
-from mlncoref.mentions.speech_labels import label_words
+from mlncoref.mentions.speech_names import label_words
 from mlncoref.mentions.syntax import Clause
 
 __all__ = ["claims", "close_turns", "find_turns", "hold", "note", "read_sentence"]

@@ -10,7 +10,8 @@ from mlncoref.incremental.discourse import Discourse
 from mlncoref.mentions import speech, speech_cues
 from mlncoref.mentions.markable import Draft, Markable
 from mlncoref.mentions.speech import Turn
-from mlncoref.mentions.speech_labels import Layout, Mark, named_by
+from mlncoref.mentions.speech_labels import Layout
+from mlncoref.mentions.speech_names import Mark, named_by
 
 _POLITE_REACH = 80  # tokens after a sure polite form in which an opening "Sie" may be one too
 

@@ -9,31 +9,18 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from mlncoref.document import Document, Token
-from mlncoref.german.agreement import FEM, GENDERS, MASC, NONE, PLUR
-from mlncoref.german.lexicon import words as lexicon
 from mlncoref.german.pronouns import SPEAKER_POSSESSIVES, SPEAKERS
 from mlncoref.german.speech import CLOSING, DEAR, GREETING, HEADINGS, NAME_PARTICLES, POLITE
-from mlncoref.german.titles import SEXLESS_TITLES
-from mlncoref.mentions.markable import Draft
 from mlncoref.mentions.names import name_key
 from mlncoref.mentions.speech import Turn, is_talk
-from mlncoref.mentions.syntax import Clause
+from mlncoref.mentions.speech_names import Mark, is_first_name, is_person, is_short, label_words
 
 _WORDS = 7  # of a label
 _ASIDE = 40  # tokens of a stage direction after a label, or inside one speaker's turn
 _LETTER = 3000  # tokens
 _STAMP = re.compile(r"[-–—\[\]()<*\d.,:/]+|Uhr|[AP]M")  # of the time, before a chat's label
 _NO_NAME = ("APPR", "KO", "PTK", "PW", "PD", "ITJ")
-_ARTICLES = {"der": MASC, "die": FEM | PLUR, "ein": MASC, "eine": FEM}
 _OWN = re.compile("(?:dein|ihr|eue?r)e?")  # Deine Anna
-
-
-class Mark(NamedTuple):
-    """Tokens [start, end) that name someone, whatever the parser made of them."""
-
-    start: int
-    end: int
-    function: str  # Label, Greeted or Signature
 
 
 class _Label(NamedTuple):
@@ -85,22 +72,22 @@ class Layout:
 
         def is_sure(label: _Label, words: Sequence[Token]) -> bool:
             recurs, is_play = counts[label.key] > 1, styles[label.style] > 1 and talk[label.style]
-            is_person = _is_person(self._tokens[label.start : label.end])
+            is_named = is_person(self._tokens[label.start : label.end])
             if label.key in known:
                 return True
             if label.style == "Stop":
-                return is_person and recurs and bool(is_play)
+                return is_named and recurs and bool(is_play)
             if label.style == "Capitals":
                 is_closed = self._tokens[label.end].text in (".", "(")
                 if recurs and label.key in plain:
-                    return bool(is_play or is_person)
+                    return bool(is_play or is_named)
                 in_play = (
                     recurring["Capitals"] > 5 and talk["Capitals"] > 3 * recurring.total() / 10
                 )
-                return bool(is_play) and (in_play or (is_person and is_closed))
+                return bool(is_play) and (in_play or (is_named and is_closed))
             if label.line not in self._lines:
                 return False
-            if not is_person:
+            if not is_named:
                 return recurs and bool(is_play) and any(map(_is_first_person, words))
             line = words[: max(0, self._after(self._paragraphs, label.speech) - label.speech)]
             return is_talk(line) or (any(w.tag.endswith("FIN") for w in line) and bool(is_play))
@@ -129,7 +116,7 @@ class Layout:
         if (
             first.tag.startswith(_NO_NAME)
             and not first.text.isupper()
-            and not _is_first_name(first.text)
+            and not is_first_name(first.text)
         ):
             return None
         end = self._name_end(start, capitals=tokens[start].text.isupper())
@@ -177,7 +164,7 @@ class Layout:
                 break
             if word.isupper() if capitals else word[:1].isupper() or word.isdecimal():
                 end = i + 1
-            elif word not in NAME_PARTICLES and not (word == "." and _is_short(before)):
+            elif word not in NAME_PARTICLES and not (word == "." and is_short(before)):
                 break
         return end
 
@@ -275,9 +262,7 @@ class Layout:
             name = self._name_before(line + found[0].count(" ") + 1, (",", "!", ".", "?", ":"))
             if found.re is GREETING:
                 return name
-            return (
-                range(line, name.stop) if _is_person(tokens[name.start : name.stop]) else range(0)
-            )
+            return range(line, name.stop) if is_person(tokens[name.start : name.stop]) else range(0)
         if tokens[line].text in ("Herr", "Frau") and (name := self._name_before(line, (",",))):
             rest = tokens[name.stop + 1 : self._after(self._starts, name.stop)]
             if rest and rest[0].tag not in ("ART", "PRELS") and any(w.text in POLITE for w in rest):
@@ -289,7 +274,7 @@ class Layout:
             word = self._tokens[i].text
             if word[:1].isupper() and not _OWN.fullmatch(word.lower()) and word != "A.":
                 name = self._name_before(i, ())
-                return name if _is_person(self._tokens[name.start : name.stop]) else range(0)
+                return name if is_person(self._tokens[name.start : name.stop]) else range(0)
             if word.isalpha() and len(word) > 1 and not _OWN.fullmatch(word.lower()):
                 break
         return range(0)
@@ -304,79 +289,6 @@ class Layout:
         return range(start, end) if end + 1 in self._lines and not marks else range(0)
 
 
-def _is_short(word: str) -> bool:
-    return len(word) == 1 or word.lower() in ("dr", "prof", "st", "hr", "fr", "mr", "mrs")
-
-
 def _is_first_person(token: Token) -> bool:
     form = token.text.lower()
     return (SPEAKERS.get(form) or SPEAKER_POSSESSIVES.get(form)) == "ich"
-
-
-def _is_role(word: str) -> bool:
-    """Whether a word is a noun for a person, and not a first name."""
-    word = word.capitalize()
-    return lexicon.noun_class(word) == "person" and lexicon.first_name_probability(word) < 0.5
-
-
-def _is_person(words: Sequence[Token]) -> bool:
-    return any(
-        word.name_type == "PER"
-        or (word.tag == "NE" and not word.name_type and not word.text.isupper())
-        or word.text.lower().startswith(SEXLESS_TITLES)
-        or _is_first_name(word.text)
-        or ((word.tag[:1] == "N" or word.text.isupper()) and _is_role(word.text))
-        for word in words
-    )
-
-
-def label_words(label: str) -> list[str]:
-    """The words by which a label finds its entity."""
-    words = re.findall(r"[^\W_][^\s_.,]*", label.lower())
-    return [
-        name_key(word) for word in words if word not in NAME_PARTICLES and word not in _ARTICLES
-    ]
-
-
-def named_by(mark: Mark, tokens: Sequence[Token]) -> Draft:
-    """The markable of a mark, read from its words alone."""
-    words = [t.text for t in tokens[mark.start : mark.end] if t.text[:1].isalnum()]
-    if dear := mark.function == "Greeted" and DEAR.match(" ".join(words).lower()):
-        words = words[dear[0].count(" ") + 1 :] or words
-    allowed = _ARTICLES.get(words[0].lower(), NONE) if len(words) > 1 else NONE
-    words = [word for word in words if label_words(word)] or words
-    titles = [word for word in words[:-1] if _is_role(word) or _is_short(word.rstrip("."))]
-    is_role = _is_role(words[-1]) and not titles and not _is_first_name(words[0])
-    is_role &= bool(allowed) or len(words) > 1 or tokens[mark.start].name_type != "PER"
-    titles = words[-1:] if is_role else [word for word in titles if len(word) > 2]
-    names = [] if is_role else [word for word in words if word not in titles and word != "Dr"]
-    head = mark.end - 1
-    phrase = Draft(
-        mark.start, mark.end, head, "noun", "", "NN", mark.function, Clause(head, "Verbless")
-    )
-    phrase.category, phrase.determiner, phrase.outer_end = "person", "Def", mark.end
-    phrase.nouns = tuple(title.lower() for title in titles)
-    phrase.names = tuple(map(name_key, names))
-    phrase.lemma = (phrase.names or phrase.nouns)[-1]
-    if names:
-        phrase.kind, phrase.tag, phrase.determiner, phrase.name_type = "name", "NE", "Name", "PER"
-    else:
-        phrase.modifiers = frozenset(word.lower() for word in words[:-1])
-    gender = lexicon.first_name_gender(names[0].capitalize()) if names else ""
-    sexed = [title for title in titles if not title.lower().startswith(SEXLESS_TITLES)]
-    if sexed and (allowed or len(words) > 1 or sexed[0].lower().endswith("in")):
-        gender = lexicon.noun_gender(sexed[0].capitalize()).replace("n", "f")
-    elif names and not _is_first_name(names[0]):
-        gender = ""
-    phrase.readings = allowed | GENDERS.get(gender, NONE) if allowed else MASC | FEM | PLUR
-    phrase.likely = GENDERS.get(gender, NONE) & (allowed or MASC | FEM) or allowed or MASC | FEM
-    if gender and not allowed and (sexed or len(names) > 1):
-        phrase.readings = phrase.likely
-    is_several = is_role and tokens[head].number == "p" and mark.function == "Greeted"
-    if is_several or "und" in (token.text.lower() for token in tokens[mark.start : mark.end]):
-        phrase.readings = phrase.likely = PLUR
-    return phrase
-
-
-def _is_first_name(word: str) -> bool:
-    return lexicon.first_name_probability(word.capitalize()) > 0.5

@@ -3,6 +3,8 @@
 from dataclasses import replace
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from mlncoref.document import Coverage, Document, Quotation, Span
 from mlncoref.formulas.files import load_formulas
@@ -172,3 +174,32 @@ def test_a_turn_without_pronouns_is_decided_as_its_labels_teach(stored_parse, sp
     unknown = replace(gold, quotations=(Quotation(4, 9, speaker, None),))
     assert len(collect(unknown, formulas)) == 2
     assert len(collect(replace(unknown, coverage=Coverage(people_only=True)), formulas)) == 1
+
+
+WORDS = "ANNA|Ben|Herr|DR|:|.|,|(|)|?|»|«|–|ich|du|Sie|sagte|Hallo|Liebe|Gruß|heiße|von|1|\n"
+
+
+@given(
+    st.lists(st.tuples(st.sampled_from(WORDS.split("|")), st.sampled_from(["", "a", "b"]))),
+    st.booleans(),
+)
+@settings(max_examples=300)
+def test_any_layout_gives_ordered_turns_and_one_place_for_each_mention(words, has_speakers):
+    lines = " ".join(word for word, _ in words).split("\n")
+    document = Document.from_words("test", map(str.split, lines))
+    tokens = tuple(
+        token._replace(
+            lemma=token.text, tag="NE" if token.text[0].isupper() else "XY", head=n, dep="ROOT"
+        )
+        for n, token in enumerate(document.tokens)
+    )
+    speakers = tuple(name for word, name in words if word != "\n" and has_speakers)
+    starts = tuple(sentence.start for sentence in document.sentences)
+    document = replace(
+        document, tokens=tokens, paragraphs=starts, speakers=speakers, scheme="tiger"
+    )
+    result = resolve(document, by_rule, WITH_TURNS)
+    assert all(0 <= each.start < each.end <= len(tokens) for each in result.speech)
+    assert list(result.speech) == sorted(result.speech, key=lambda each: each.start)
+    spans = [(m.start, m.end) for chain in result.chains for m in chain.mentions]
+    assert len(spans) == len(set(spans))
