@@ -38,7 +38,10 @@ def made_up(formulas, family, rng):
 
 @pytest.mark.parametrize("name", SETS)
 def test_the_export_of_a_set_in_which_some_templates_got_no_weight(name, tmp_path):
-    formulas, rng = parse_formulas([(name, formula_text(name))], SMALL), random.Random(0)
+    formulas, rng = (
+        parse_formulas([(name, formula_text(name))], SMALL, shipped=SETS),
+        random.Random(0),
+    )
     families = sorted(
         {f for template in formulas.templates for f in families_of(template.predicates)}
     )
