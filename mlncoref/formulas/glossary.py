@@ -177,9 +177,9 @@ def meaning(predicate: str, value: str) -> str:
 
 
 def gloss(template: Template, values: Sequence[str]) -> str:
-    """The values of a reason, each with its predicate and in plain words."""
-    return "; ".join(
-        f"{slot.predicate.name} {value}"
-        + (f": {said}" if (said := meaning(slot.predicate.name, value)) else "")
+    """What a formula is about, then the values of one reason in plain words."""
+    said = "; ".join(
+        meaning(name := slot.predicate.name, value) or f"{name.replace('_', ' ')}: {value}"
         for slot, value in zip(template.symbolic_slots, values, strict=False)
     )
+    return " – ".join(filter(None, [template.doc.rstrip("."), said]))

@@ -60,7 +60,7 @@ def test_a_reason_in_plain_words():
         load_formulas(["tuggener"]).select(lambda t: t.name == "mention_distance").templates
     )
     assert gloss(template, ("PPOSAT", "2")) == (
-        "has_pos PPOSAT: possessive pronoun (sein, ihr); mention_distance 2"
+        "Distance in mentions – possessive pronoun (sein, ihr); mention distance: 2"
     )
 
 
