@@ -125,7 +125,9 @@ def _weighed(
     yield f"{asked} → {described(decision.antecedent)}, p = {decision.probability:.3f}{remark}"
     if not any(candidate.antecedent for candidate in decision.candidates):
         yield "  There was no candidate."
-    elif basis != "rule":
+    elif basis == "rule":
+        yield f"  The rule: {reasons.rule(decision)}"
+    else:
         for rank, candidate in enumerate(decision.candidates):
             chosen = candidate.antecedent == decision.antecedent
             lines = reasons.lines(candidate)

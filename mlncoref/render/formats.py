@@ -73,6 +73,7 @@ FORMATS: Mapping[str, Format] = {
         *(_table(name, GERMAN) for name in _TABLES),
         Format("graphml", ".graphml", _lazy("graph"), shared=False),
         Format("conll", ".conll", _lazy("corpus", format_name="conll")),
+        Format("conll-tuebadz", ".conll", _lazy("corpus", format_name="conll-tuebadz")),
         Format("conllu", ".conllu", _lazy("corpus", format_name="conllu")),
         Format("webanno", ".tsv", _lazy("corpus", format_name="webanno"), shared=False),
     )

@@ -86,10 +86,13 @@ def as_dicts(candidate: Candidate) -> list[dict[str, Any]]:
 
 def basis(decision: Decision) -> str:
     """A key of `BASES`, or "model". A rule chooses where the model has no weights at all."""
-    candidates = decision.candidates
-    weighed = any(reason.weight for candidate in candidates for reason in candidate.reasons)
-    by_rule = not weighed and len({candidate.probability for candidate in candidates}) > 1
-    return "rule" if by_rule and decision.basis == "model" else decision.basis
+    return "rule" if rule(decision) else decision.basis
+
+
+def rule(decision: Decision) -> str:
+    """The rule that chose, if one did."""
+    found = (r for c in decision.candidates for r in c.reasons if r.formula == "rule")
+    return next((one_line(reason.note) for reason in found if not reason.weight), "")
 
 
 def signed(thousandths: int) -> str:
