@@ -149,3 +149,9 @@ def test_the_header_of_the_treebanks_own_files():
 )
 def test_further_columns(text, name):
     assert one(text).columns == {name: ("A", "")}
+
+
+def test_an_edition_with_linked_names_is_not_droc():
+    text = '<TEI><p><persName xml:id="a">Eva</persName> <persName prev="#a">{}</persName></p></TEI>'
+    assert formats.detect(text.format("sie").encode()) is None
+    assert formats.detect(text.format("<w>sie</w>").encode()) == "tei"
