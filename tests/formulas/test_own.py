@@ -162,8 +162,9 @@ def test_a_list_without_classes_gives_flags(stored_parse, tmp_path):
         "Implicit causality\ntadeln\tNP2\närgern\tNP1\nloben\tNP2\nloben\tNP2\n".encode(
             "utf-8-sig"
         ),
+        "Klasse\tVerb\nNP2\ttadeln\nNP1\tärgern\nNP2\tloben\n".encode(),
     ],
-    ids=["excel", "title", "spaces", "no-header"],
+    ids=["excel", "title", "spaces", "no-header", "class-first"],
 )
 def test_a_word_list_as_people_save_it(tmp_path, saved):
     (tmp_path / "ic.tsv").write_bytes(saved)

@@ -16,7 +16,8 @@ def test_the_sets_join_and_use_every_predicate():
     for symbolic in ("tuggener", "german"):
         used |= load_formulas([symbolic, *additions]).predicates
     used.add("selectional_fit")  # stored models name it
-    assert used | set(vars(clauses)) >= set(PREDICATES)  # those are for the formulas of users
+    # The others are for the formulas of users, and for models of the first release.
+    assert set(PREDICATES) - used - set(vars(clauses)) <= {"triplet_is_a"}
     assert all(predicate.doc for predicate in PREDICATES.values())
 
 

@@ -21,6 +21,7 @@ _PARTS: dict[str, Callable[[Discourse, Markable], str]] = {
     "connector": connector_of,
 }
 _HEADER = frozenset({"word", "lemma", "verb", "verbs", "verben", "connector", "konnektor", "wort"})
+_CLASS = frozenset({"class", "klasse", "category", "kategorie", "type", "typ", "label"})
 
 
 def _key(word: str) -> str:
@@ -74,6 +75,8 @@ def read_words(path: Path) -> dict[str, str]:
     if 2 * sum(len(cells) == 1 and " " in _key(cells[0]) for _, cells in rows) > len(rows):
         rows = [(line, " ".join(cells).rsplit(None, 1)) for line, cells in rows]
     has_classes = 2 * sum(len(cells) > 1 for _, cells in rows) >= len(rows)
+    if any(len(c) > 1 and _key(c[1]) in _HEADER and _key(c[0]) in _CLASS for _, c in rows[:5]):
+        rows = [(line, cells[:2][::-1]) for line, cells in rows]
     headers = [at for at, (_, cells) in enumerate(rows[:5]) if _key(cells[0]) in _HEADER]
     if headers and (has_classes or _key(rows[headers[0]][1][0]) != "wort" or not headers[0]):
         rows = rows[headers[0] + 1 :]
