@@ -1,9 +1,7 @@
 """The tables and the plot of the shipped models."""
 
 from collections.abc import Mapping, Sequence
-from itertools import groupby
 from pathlib import Path
-from statistics import fmean
 
 import matplotlib as mpl
 from matplotlib.figure import Figure
@@ -38,16 +36,14 @@ def headline_table(name: str, runs: Mapping[tuple[str, str], Figures]) -> Table:
 
 
 def adapting_table(runs: Sequence[Figures]) -> Table:
-    rows = []
-    for size, group in groupby(runs, lambda run: run["documents"]):
-        own = list(group)
-        means = map(fmean, zip(*(run["same"] + run["elsewhere"] for run in own), strict=True))
-        tokens = fmean(run["tokens"] for run in own)
-        rows.append([str(size), f"{tokens:,.0f}", str(len(own)), *map(percent, means)])
+    rows = [
+        [str(x["documents"]), f"{x['tokens']:,}", *map(percent, x["same"] + x["elsewhere"])]
+        for x in runs
+    ]
     measures = [
         f"{text}, {x}" for text in ("PCC", "ParCorFull") for x in ("success", "F1", "CoNLL")
     ]
-    return Table("", ["Documents", "Tokens", "Draws", *measures], rows)
+    return Table("", ["Documents", "Tokens", *measures], rows)
 
 
 def reliability(models: Mapping[str, Sequence[Figures]], path: Path) -> None:
@@ -61,6 +57,7 @@ def reliability(models: Mapping[str, Sequence[Figures]], path: Path) -> None:
         axes.plot(given, right, color=colour, label=name)
         axes.scatter(given, right, [400 * size / max(sizes) for size in sizes], colour, alpha=0.7)
     axes.set(xlabel="Probability given", ylabel="Share of right answers")
-    axes.legend(frameon=False)
+    if models:
+        axes.legend(frameon=False)
     with mpl.rc_context({"svg.fonttype": "none", "svg.hashsalt": "mlncoref"}):
         axes.figure.savefig(path, metadata={"Date": None})

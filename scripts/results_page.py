@@ -97,7 +97,8 @@ def _summary(stored: Stored) -> Iterator[str]:
         yield "## Adapting"
         yield (
             f"`mlncoref train --from {ADAPTED}` on some of PCC's commentaries, measured on "
-            f"{found['tested']} others and on ParCorFull. A row is the mean of its draws."
+            f"{found['tested']} others and on ParCorFull. "
+            "Each row is one draw, so a point can be chance."
         )
         yield from _shown([shipped.adapting_table(found["runs"])])
     if experiments := _experiments(stored):

@@ -17,7 +17,7 @@ CORPORA = {
     "droc": "DROC",
     "gerdracor": "GerDraCor",
 }
-ADAPTED, SIZES, DRAWS = "de-fast", (3, 10, 30), 3
+ADAPTED, SIZES = "de-fast", (3, 10, 30)
 TEMPLATES = ("ne_type", "animacy", "sentence_distance")
 
 _EXPERIMENTS = {
@@ -60,12 +60,11 @@ def adapting() -> Figures:
     def runs() -> Iterator[Figures]:
         yield {"documents": 0, "tokens": 0, **measured(ADAPTED)}
         for size in SIZES:
-            for first in range(0, len(pool), size)[:DRAWS]:
-                part = pcc.select(pool[first : first + size])
-                tokens = sum(len(each.tokens) for each in part.documents())
-                with TemporaryDirectory() as folder:
-                    mlncoref.train(part, start=ADAPTED).save(folder)
-                    yield {"documents": size, "tokens": tokens, **measured(folder)}
+            part = pcc.select(pool[:size])
+            tokens = sum(len(each.tokens) for each in part.documents())
+            with TemporaryDirectory() as folder:
+                mlncoref.train(part, start=ADAPTED).save(folder)
+                yield {"documents": size, "tokens": tokens, **measured(folder)}
 
     def brief(found: Figures) -> list[float]:
         pronouns = found["pronouns"]

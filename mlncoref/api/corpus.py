@@ -74,6 +74,10 @@ class Corpus:
             found = {split: list(map(self._narrowed, found[split])) for split in found}
         return found
 
+    @cached_property
+    def is_selection(self) -> bool:
+        return False
+
     def _narrowed(self, document: Document) -> Document:
         known, out = document.coverage, frozenset(self.unannotated)
         coverage = replace(known, complete=known.complete - out, partial=known.partial - out)
@@ -90,7 +94,7 @@ class Corpus:
         if strange := sorted(wanted - {each.key for each in self.splits["all"]}):
             raise UsageError(f"{self.name} has no document {strange[0]!r}. See its to_frame().")
         chosen = {name: [d for d in own if d.key in wanted] for name, own in self.splits.items()}
-        vars(part)["splits"] = chosen  # what the cached property would read
+        vars(part).update(splits=chosen, is_selection=True)  # where cached properties are kept
         return part
 
     def to_frame(self) -> "pd.DataFrame":

@@ -47,7 +47,7 @@ class _Part(NamedTuple):
         return {
             "name": corpus.entry.name if corpus else "pins",
             "licence": corpus.entry.licence if corpus else "",
-            "split": self.split,
+            "split": "selection" if corpus and corpus.is_selection else self.split,
             "documents": len(self.documents),
             "tokens": sum(len(document.tokens) for document in self.documents),
             "instances": instances,

@@ -145,7 +145,7 @@ def test_adapting_keeps_what_the_new_documents_do_not_show(base):
     ]
     assert min(moves) == 0 < max(moves) < 0.15
     assert adapted.settings["from"].startswith("base-")
-    assert [each["split"] for each in adapted.corpora] == ["train", "all"]
+    assert [each["split"] for each in adapted.corpora] == ["train", "selection"]
 
 
 def test_pins_pull_the_weights_their_way(base, tmp_path):
