@@ -3,7 +3,6 @@
 import re
 
 SEXLESS_TITLES = ("dr.", "prof.", "doktor", "professor")  # beginnings, in lower case
-GREETINGS = ("liebe", "geehrt", "verehrt")  # the same
 ADDRESS = {  # the forms that tell a person's sex, each with its noun and gender
     **dict.fromkeys(["Herr", "Herrn", "Hr.", "Hrn.", "Mr.", "Mister", "Monsieur"], ("Herr", "m")),
     **dict.fromkeys(["Frau", "Fr.", "Frl.", "Mrs.", "Ms.", "Mme.", "Madame"], ("Frau", "f")),
