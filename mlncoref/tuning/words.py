@@ -179,8 +179,6 @@ def allowed(words: Words, asked: int) -> NDArray[np.bool_]:
     is_pronoun = (own.tag > nouns) & (own.tag < _COORDINATION)
     ahead = is_pronoun & (own.sentence == words.sentence) & (words.tag <= nouns)
     ahead |= (own.tag == _QUOTATION) & (words.token < own.token + _SPEAKER_REACH)
-    return ((words.token < own.token) | ahead) & (words.phrase != own.phrase) & ~quotations(words)
-
-
-def quotations(words: Words) -> NDArray[np.bool_]:
-    return words.tag == _QUOTATION  # type: ignore[no-any-return]
+    is_other = (words.phrase != own.phrase) & (words.tag != _QUOTATION)
+    found: NDArray[np.bool_] = ((words.token < own.token) | ahead) & is_other
+    return found

@@ -56,7 +56,8 @@ def _windows(
 
 def _chains(document: Document) -> dict[int, int]:
     """The chain of each word that stands for a gold mention. Of two mentions, the shorter."""
-    tokens, found = document.tokens, {}
+    tokens = document.tokens
+    found: dict[int, int] = {}
     spans = [(span, n) for n, chain in enumerate(document.chains or ()) for span in chain]
     for span, number in sorted(spans, key=lambda each: each[0].start - each[0].end):
         inside = range(span.start, span.end)

@@ -3,7 +3,7 @@
 import hashlib
 import random
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -106,8 +106,10 @@ class Tuner:
             fused=True,
         )
         task = hashlib.sha256(repr((steps, self._encoder.name)).encode())
-        for array in (*self.weights.values(), *(e.chains for own in documents for e in own)):
+        for array in self.weights.values():
             task.update(array.tobytes())
+        for example in chain.from_iterable(documents):
+            task.update(example.window.pieces.tobytes() + example.chains.tobytes())
         checkpoint, done = cache_folder("tuning") / f"{task.hexdigest()[:16]}.pt", 0
         if checkpoint.is_file():
             done, weights, state = torch.load(checkpoint, self._device)
