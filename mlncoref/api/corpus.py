@@ -9,7 +9,7 @@ from dataclasses import KW_ONLY, dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from mlncoref.corpora import named
+from mlncoref.corpora import catalogue, named
 from mlncoref.corpora.formats.columns import Columns
 from mlncoref.document import KINDS, Document, Kind
 from mlncoref.errors import MlncorefWarning, UsageError
@@ -61,7 +61,7 @@ class Corpus:
             )
 
     @cached_property
-    def entry(self) -> named.Corpus:
+    def entry(self) -> catalogue.Corpus:
         """What the catalogue knows of it."""
         return named.describe(os.fspath(self.name))
 

@@ -85,7 +85,7 @@ def evaluate(
         parser=parser,
         engine=engine,
         knowledge=Knowledge.load(names(knowledge)),
-        skip=names(skip),
+        skip=skip,
         min_probability=min_probability,
         encoder=encoder,
     )

@@ -51,7 +51,9 @@ def chosen_style(output: Path | None, style: str | None, as_json: bool) -> str:
     return style_of(output, "json" if as_json else style, REPORTS)
 
 
-def refuse_overwriting(output: Path | None, inputs: Iterable[Path | str | None]) -> None:
+def refuse_overwriting(
+    output: Path | None, inputs: Iterable[os.PathLike[str] | str | None]
+) -> None:
     if output and os.path.realpath(output) in {os.path.realpath(path) for path in inputs if path}:
         raise click.UsageError(f"{output} is also an input. Choose another file for -o.")
 

@@ -152,7 +152,7 @@ def command(
     style_of(instances, None, SHEETS)
     refuse_overwriting(
         instances,
-        [place for each in chosen for place in (str(each.name), each.path and str(each.path))],
+        [place for each in chosen for place in (each.name, each.path)],
     )
     training = mlncoref.train(chosen, **given)
     training.save(folder)

@@ -87,7 +87,7 @@ class _Texts:
 
     def of(self, genre: str, rows: list[Row]) -> Iterator[str | None]:
         """Each row's passage, exactly as it was labelled."""
-        whole = {}
+        whole: dict[str, str] = {}
         for source in self._named.get(_key(f"{genre}.jsonl"), ()):
             try:
                 lines = map(json.loads, filter(str.strip, source.lines()))

@@ -155,7 +155,7 @@ def on_disk(path: Path) -> Source:
     if not path.is_file():  # a pipe can be read only once
         with _reading(str(path)), path.open("rb") as stream:
             return Source.of_bytes(read_all(stream, str(path)), str(path))
-    return Source(str(path), _plain(path.absolute().as_posix()), partial(path.open, "rb"), _find)
+    return Source(str(path), _plain(path.absolute().as_posix()), lambda: path.open("rb"), _find)
 
 
 def _find(name: str) -> Source | None:

@@ -13,6 +13,8 @@ FUNCTIONS = {
     "Gen": "genitive, as an attribute or an object",
     "Det": "determiner of a noun, as a possessive is",
     "Pred": "predicate noun",
+    "Label": "label of a speaker",
+    "Signature": "name under a letter",
     "PrepObj": "prepositional object",
     "PP": "in a prepositional phrase that is an adverbial",
     "NounPP": "in a prepositional phrase that hangs on a noun (das Haus am See)",

@@ -24,7 +24,7 @@ def may_gather(mention: Markable) -> bool:
 
 def individuals(mention: Markable, discourse: Discourse) -> list[Entity]:
     """The single people, animals and named bodies mentioned just before, the latest first."""
-    found = []
+    found: list[Entity] = []
     for entity in reversed(discourse.recent):
         if mention.sentence - entity.last.sentence > _REACH or len(found) == _MOST:
             break

@@ -73,9 +73,9 @@ class Outcome:
         shown = self._mention
         return Decision(
             shown(link.mention),
-            link.chosen.antecedent and shown(link.chosen.antecedent),
+            shown(link.chosen.antecedent) if link.chosen.antecedent else None,
             link.chosen.probability,
-            tuple(Candidate(a and shown(a), p, tuple(why)) for a, p, why in link.answers),
+            tuple(Candidate(shown(a) if a else None, p, tuple(why)) for a, p, why in link.answers),
             tuple(Rejection(shown(m), why) for m, why in link.rejected),
             link.basis,
         )
@@ -124,7 +124,7 @@ class Outcome:
 
     def _chain(self, members: list[Markable]) -> Chain:
         name = naming.best_name(members)
-        return Chain(tuple(map(self._mention, members)), name and self._mention(name))
+        return Chain(tuple(map(self._mention, members)), self._mention(name) if name else None)
 
 
 def _order(mention: Markable) -> tuple[int, int]:

@@ -53,7 +53,7 @@ def _prior(formulas: FormulaSet, start: Network | None) -> Network:
 
     def is_outdated(template: Template) -> bool:
         """Whether it came with an earlier model, and its weights were never learned."""
-        table = earlier.get(template.text)
+        table = earlier.get(template.text, {})
         return (
             bool(table) and template.name in STATED and not any(w.support for w in table.values())
         )

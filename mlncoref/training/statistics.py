@@ -51,8 +51,8 @@ def estimates(network: Network, documents: Sequence[Sequence[Instance]], stdev: 
     owner = np.repeat(np.arange(len(documents)), [len(each) for each in documents])
     columns: list[Column] = []
     weights, blocks, gradients = [], [], []
-    for own, numbers in _apart(network, instances):
-        found = derivatives(own, [instances[at] for at in numbers])
+    for part, numbers in _apart(network, instances):
+        found = derivatives(part, [instances[at] for at in numbers])
         members = (np.ones(len(numbers)), (owner[numbers], np.arange(len(numbers))))
         gradients.append(
             sparse.csr_array(members, (len(documents), len(numbers))) @ found.gradients

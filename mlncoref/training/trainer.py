@@ -141,7 +141,8 @@ def asked(
 ) -> list[tuple[Question, Instance]]:
     """A document's instances, each with the question that it stands for."""
     questions: list[Question] = []
-    scorer = guide and MlnScorer(guide, {**sources, "corpus": document.coverage.people_only})
+    known = {**sources, "corpus": document.coverage.people_only}
+    scorer = MlnScorer(guide, known) if guide else None
     instances = collect(
         document,
         formulas,

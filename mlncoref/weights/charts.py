@@ -44,7 +44,7 @@ def _forest(sheet: Sheet, report: Report) -> str:
     root = etree.fromstring(plots.saved(figure, "svg"))
     etree.strip_elements(root, "{*}style", "{*}metadata", etree.Comment)
     for element in root.iter():
-        for rule in filter(None, element.attrib.pop("style", "").split(";")):
+        for rule in filter(None, str(element.attrib.pop("style", "")).split(";")):
             element.set(*(part.strip() for part in rule.split(":", 1)))
         if element.tag.endswith("}g"):
             element.attrib.pop("id", "")

@@ -5,6 +5,7 @@ import textwrap
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from typing import Any
 
 import matplotlib as mpl
 from matplotlib.backends.backend_pdf import PdfPages
@@ -21,7 +22,7 @@ MOST_ROWS = 40  # of one template, unless all are asked for
 _MOST_IN_PICTURE = 600
 _COLOURS = ("#0072b2", "#d55e00")  # told apart with any colour vision
 _WIDTH, _ROW, _LINE, _LETTER = 7.0, 0.2, 0.14, 0.07  # inches
-_STYLE = {
+_STYLE: dict[Any, Any] = {
     **{"font.size": 8, "text.parse_math": False, "text.usetex": False},
     **{"pdf.fonttype": 42, "svg.fonttype": "none", "svg.hashsalt": "mlncoref"},
 }
@@ -80,7 +81,8 @@ def _panel(figure: Figure, report: Report, sheet: Sheet, bottom: float, height: 
         points = [(n + shift, shown) for n, row in enumerate(rows) if (shown := row.shown[at])]
         spans = [(y, *shown.interval) for y, shown in points if shown.interval]
         if spans:
-            axes.hlines(*zip(*spans, strict=True), colors=_COLOURS[at], linewidth=1.2)
+            heights, lows, highs = zip(*spans, strict=True)
+            axes.hlines(heights, lows, highs, colors=_COLOURS[at], linewidth=1.2)
         xs, ys = [shown.value for _, shown in points], [y for y, _ in points]
         axes.plot(xs, ys, "os"[at], color=_COLOURS[at], markersize=4, label=one_line(source.place))
         for n, row in enumerate(rows):
@@ -134,5 +136,5 @@ def written(report: Report, style: str) -> bytes:
     sheets, out = _drawn(report), io.BytesIO()
     with _styled(), PdfPages(out, metadata={"CreationDate": None}) as pages:
         for sheet in sheets:
-            pages.savefig(forest(report, [sheet], limit))  # type: ignore[no-untyped-call]
+            pages.savefig(forest(report, [sheet], limit))
     return out.getvalue()

@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from itertools import groupby
@@ -264,7 +264,11 @@ def _sheet(
     )
     return Sheet(
         *(first.name, first.doc, first.text, tuple(slot.predicate.name for slot in slots)),
-        *(tuple(rows), groups, len(networks), is_study, first.hard),
+        tuple(rows),
+        groups,
+        len(networks),
+        is_study,
+        first.hard,
         tuple(last for _, last in first.dimensions),
         tuple(dict.fromkeys(each.name for overlap in overlaps for each in overlap.nested)),
         tuple(dict.fromkeys(name for overlap in overlaps for name in overlap.crossing)),
@@ -295,7 +299,9 @@ def _add_effects(
         if len(keys) > 1 and not all(level.identified for level in levels):
             references[group] = best
     for own, net, network, study in zip(cells, sums, networks, studies, strict=True):
-        bases = {group: net.get(best, {}) for group, best in references.items()}
+        bases: dict[Key, Mapping[Column, float]] = {
+            group: net.get(best, {}) for group, best in references.items()
+        }
         wanted = [combined((1, net[key]), (-1, bases.get(key[:groups], {}))) for key in own]
         for key, effect in zip(list(own), _estimated(wanted, network, study), strict=True):
             own[key] = own[key]._replace(effect=effect)

@@ -34,5 +34,5 @@ def test_a_proposed_entity_is_offered_unless_that_is_certainly_wrong(stored_pars
 def test_reasons_have_glosses(fast, stored_parse):
     document = stored_parse("Anna sagte: „Ben, ich brauche dich.“ Sie fror.")
     best = fast.resolve_document(document, own_parse=True, explain=True).decisions[-1].candidates[0]
-    assert all(value in r.gloss for r in best.reasons if r.formula != "beam" for value in r.values)
-    assert any(reason.gloss for reason in best.reasons)
+    assert all(reason.gloss for reason in best.reasons if reason.values)
+    assert any("personal pronoun (er, sie)" in reason.gloss for reason in best.reasons)

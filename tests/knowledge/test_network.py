@@ -92,6 +92,12 @@ def test_the_network_learns_to_use_knowledge(toy, trained):
     assert f1(toy / "ignorant") < 0.75
 
 
+def test_an_evaluation_is_printed_as_a_table(toy, trained):
+    said = run("evaluate", "--network", trained, "--corpus", toy / "corpus", "--split", "test")
+    assert "test split, threshold" in said
+    assert "Strict F1" in said
+
+
 @pytest.mark.parametrize("phrase", ["Der Quarzel", "dem Wumpel"])
 def test_new_triplets_decide_a_raw_text_and_are_shown(toy, trained, tmp_path, phrase):
     noun = phrase.split()[1]

@@ -1,5 +1,6 @@
 """The commands of the knowledge-aware network."""
 
+import json
 import shlex
 import shutil
 import sys
@@ -127,11 +128,12 @@ def evaluate(
     as_json: bool,
 ) -> None:
     """Measure a network, recency and rules, for each type of pronoun."""
-    from mlncoref.cli import reporting
     from mlncoref.corpora.named import describe, load_splits, pick
     from mlncoref.eval.report import knowledge as report
+    from mlncoref.eval.report.results import FORMAT_VERSION
     from mlncoref.knowledge.network.resolver import Network
     from mlncoref.knowledge.network.sources import merge
+    from mlncoref.render.tabulation import render
 
     known = describe(corpus)
     network = Network.load(folder, known.language if known.home else "")
@@ -145,13 +147,11 @@ def evaluate(
     systems = evaluation(network, pick(corpus, parts, split), threshold)
     title = f"{known.name}, {split} split, threshold {threshold:g}"
     figures = {name: report.figures(counts) for name, counts in systems.items()}
-    reporting.write(
-        {"corpus": known.name, "split": split, "threshold": threshold, "systems": figures},
-        [report.by_type(title, systems)],
-        [],
-        "json" if as_json else "table",
-        None,
-    )
+    if as_json:
+        found = {"corpus": known.name, "split": split, "threshold": threshold, "systems": figures}
+        click.echo(json.dumps({"format_version": FORMAT_VERSION, **found}, indent=1))
+    else:
+        click.echo(render([report.by_type(title, systems)], [], "table"), nl=False)
 
 
 @click.command()

@@ -123,7 +123,7 @@ def run(
             if key:
                 judged = ((d.mention, key.is_right(d)) for d in result.decisions)
                 found.judged[name].append({(m.start, m.end): x for m, x in judged if x is not None})
-            response = pronouns.response(gold, result, given and set(given.spans))
+            response = pronouns.response(gold, result, set(given.spans) if given else None)
             aligned = alignment.align(gold, response, settings)
             found.tallies[name].append(counts := tally.count(aligned))
             if name == MODEL:

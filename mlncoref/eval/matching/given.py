@@ -4,6 +4,7 @@ from bisect import bisect_left
 from operator import attrgetter
 
 from mlncoref.document import Document
+from mlncoref.mentions import names
 from mlncoref.mentions.heads import by_parse
 from mlncoref.mentions.markable import Draft
 from mlncoref.mentions.phrases import noun_phrase
@@ -18,7 +19,7 @@ class GivenMentions:
         self.spans = sorted({span[:2] for chain in gold.chains or () for span in chain})
 
     def __call__(self, found: list[Draft], tree: Tree) -> list[Draft]:
-        sentence = tree.sentence
+        sentence, runs = tree.sentence, names.runs(tree)
         first, last = (bisect_left(self.spans, (at,)) for at in (sentence.start, sentence.stop))
         spans = [(start, end) for start, end in self.spans[first:last] if end <= sentence.stop]
         exact = {(draft.start, draft.end): draft for draft in found}
@@ -27,7 +28,8 @@ class GivenMentions:
             head = by_parse(self._gold, range(start, end))
             rivals = [span for span, draft in exact.items() if draft.head == head]
             rival = min(rivals, key=lambda span: abs(span[1] - end), default=None)
-            draft = exact.pop(rival) if rival else noun_phrase(tree, head)
+            inside = {i: run for i, run in runs.items() if start <= run.start and run.stop <= end}
+            draft = exact.pop(rival) if rival else noun_phrase(tree, head, inside)
             draft.start, draft.end, draft.outer_end = start, end, max(end, draft.outer_end)
             kept.append(draft)
         # The engine needs a coordination's parts. They are not scored unless they are gold too.

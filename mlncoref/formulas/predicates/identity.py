@@ -84,7 +84,7 @@ def entity_field(q: Question, c: Option) -> str | None:
 @predicate("pair", "noun")
 def same_field(q: Question, c: Option) -> bool:
     """The phrase repeats no noun of the entity, but is in the field of one."""
-    field = c.relation in DESCRIPTIONS and field_of(q.mention.lemma)
+    field = field_of(q.mention.lemma) if c.relation in DESCRIPTIONS else ""
     return bool(field) and field in map(field_of, (*c.entity.nouns, *c.entity.names))
 
 

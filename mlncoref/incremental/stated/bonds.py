@@ -47,8 +47,8 @@ class Bonds:
                 self._starting_at(place, document, roles) for place in (pin.mention, pin.other)
             ]
             if all(sides):
-                pair = max(product(*sides), key=lambda pair: _fitness(*pair))
-                found.append((pin, *((m.start, m.end) for m in pair)))
+                one, other = max(product(*sides), key=lambda pair: _fitness(*pair))
+                found.append((pin, (one.start, one.end), (other.start, other.end)))
             else:
                 start = (pin.other if sides[0] else pin.mention).start
                 _warn(

@@ -149,10 +149,10 @@ def _table(
             break
     start = list(dropwhile(lambda row: sum(map(bool, row[1])) < 3, start)) or start  # a title
     first = _margin(start[1:] or start)
-    above, below = (
+    upper, lower = (
         [any(map(_NUMBER.fullmatch, c[:first])) for _, c in start[n : n + 1]] for n in (0, 1)
     )
-    if below > above:
+    if lower > upper:
         start = start[1:]  # a header of unknown names
     votes = [
         sum(bool(_CONCEPTNET_RELATION.fullmatch(cells[i])) for _, cells in start if len(cells) > i)
