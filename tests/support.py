@@ -35,13 +35,20 @@ def extra(module):
         missing(f"needs the optional package {module}")
 
 
+def without_torch():
+    """The environment of a plain install: spaCy imports PyTorch if it can, which takes seconds."""
+    paths = [str(ROOT / "tests" / "plain_install"), os.environ.get("PYTHONPATH")]
+    return {"PYTHONPATH": os.pathsep.join(filter(None, paths))}
+
+
 def run(*arguments, stdin=b"", env=None, cwd=None):
     """Run the installed command. Its output comes back as text, with line ends untouched."""
+    plain = {} if {"tune", "knowledge"} & set(arguments) else without_torch()
     done = subprocess.run(
         [COMMAND, *map(str, arguments)],
         input=stdin,
         capture_output=True,
-        env={**os.environ, **(env or {})},
+        env={**os.environ, **plain, **(env or {})},
         cwd=cwd,
     )
     done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()

@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from support import ROOT
+from support import ROOT, without_torch
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```(sh|python)\n(.*?)^```\n(?:\n```output\n(.*?)^```)?", re.M | re.S)
@@ -35,10 +35,11 @@ def test_examples(page, tmp_path):
         script = tmp_path / f"example.{'sh' if language == 'sh' else 'py'}"
         script.write_text(code, "utf-8")
         runner = ["bash", "-e"] if language == "sh" else [sys.executable]
+        plain = {} if re.search(r"mlncoref[ .](tune|knowledge train)", code) else without_torch()
         done = subprocess.run(
             [*runner, script],
             cwd=tmp_path,
-            env={**os.environ, "PATH": path},
+            env={**os.environ, **plain, "PATH": path},
             capture_output=True,
             encoding="utf-8",
         )

@@ -69,6 +69,9 @@ class Engine:
             tokens += (token._replace(head=token.head + offset) for token in piece.tokens)
         else:
             tokens += piece.tokens
+        for at in range(offset, len(tokens)):
+            if not tokens[at].text:  # given tokens can be empty; rules read a word's first letter
+                tokens[at] = tokens[at]._replace(text=" ")
         for name, cells in piece.columns.items():
             column = discourse.columns.setdefault(name, [])
             column += [""] * (offset - len(column)) + list(cells)

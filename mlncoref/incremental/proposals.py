@@ -12,9 +12,9 @@ Propose = Callable[[Sequence[Token], Sequence[range], int], Sequence[int]]
 
 def offer(search: Search, propose: Propose | None) -> None:
     """Add the entities of the proposed tokens that are not among the options yet."""
-    if propose is None:
-        return
     mention, discourse = search.mention, search.discourse
+    if propose is None or all(discourse.entity_of(m) is None for m in discourse.mentions):
+        return  # with nothing to propose, the encoder need not load
     seen = {option.entity for option in search.options}
     for token in propose(discourse.tokens, discourse.sentences, mention.head):
         entity = discourse.entity_at(token)

@@ -14,6 +14,7 @@ from types import SimpleNamespace
 import pytest
 import spacy
 from spacy.tokens import Doc, DocBin, Token
+from support import without_torch
 
 from mlncoref.errors import InputError, ModelError, PipelineError, UsageError
 from mlncoref.formulas.own import known
@@ -289,7 +290,7 @@ def test_a_saved_pipeline_loads_in_a_new_process_with_no_import(saved):
         "print(json.dumps({k: [list(map(str, g)), g.attrs] for k, g in doc.spans.items()}))"
     )
     command = [sys.executable, "-c", script, saved.folder, json.dumps(TEXT)]
-    done = subprocess.run(command, capture_output=True, text=True)
+    done = subprocess.run(command, capture_output=True, text=True, env=os.environ | without_torch())
     assert (done.stdout, done.stderr) == (json.dumps(saved.expected) + "\n", "")
 
 
@@ -315,6 +316,7 @@ def test_a_newer_or_damaged_folder(saved, tmp_path, content, message):
 def test_two_processes(saved, monkeypatch, method):
     if method not in multiprocessing.get_all_start_methods():
         pytest.skip(f"this system has no {method}")
+    monkeypatch.setenv("PYTHONPATH", without_torch()["PYTHONPATH"])
     monkeypatch.setattr(spacy.language, "mp", multiprocessing.get_context(method))
     docs = list(saved.nlp.pipe([TEXT, "", TEXT, TEXT], n_process=2, batch_size=1))
     assert [stored(doc) for doc in docs if len(doc)] == [saved.expected] * 3

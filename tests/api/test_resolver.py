@@ -1,11 +1,12 @@
 import inspect
+import os
 import pickle
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from support import ROOT, run
+from support import ROOT, run, without_torch
 
 import mlncoref
 from mlncoref.document import Document
@@ -27,7 +28,8 @@ def test_the_public_surface():
     }
     assert all(hasattr(mlncoref, name) for name in mlncoref.__all__)
     assert list(inspect.signature(mlncoref.load).parameters) == [
-        *("model", "parser", "engine", "knowledge", "skip", "min_probability", "encoder")
+        *("model", "parser", "engine", "knowledge", "skip", "min_probability", "encoder"),
+        *("singletons", "cast", "pins", "predicates"),
     ]
 
 
@@ -85,7 +87,8 @@ def test_wrong_types(fast):
 
 
 def python(code):
-    return subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
+    command, env = [sys.executable, "-c", code], os.environ | without_torch()
+    return subprocess.run(command, capture_output=True, text=True, check=True, env=env)
 
 
 def test_the_library_prints_nothing():

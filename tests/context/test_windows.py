@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from support import ROOT
 
 import mlncoref
 from mlncoref.context.encoder import Encoded, Encoder
@@ -48,10 +49,17 @@ def test_only_windows_that_are_asked_for_are_encoded():
     assert len(encoder.windows) == 1
 
 
-def test_a_text_without_a_question_needs_no_encoder(stored_parse, monkeypatch):
+@pytest.mark.parametrize(
+    ("model", "text"),
+    [
+        (ROOT / "tests/release/95cfea0/context", "Der alte Lotse wartet auf das Schiff."),
+        ("de", "Ein alter Lotse wartet."),  # the tuned encoder is asked about definite nouns too
+    ],
+    ids=["frozen", "tuned"],
+)
+def test_a_text_without_a_question_needs_no_encoder(stored_parse, monkeypatch, model, text):
     monkeypatch.setattr(Encoder, "load", lambda *_: pytest.fail("the encoder was loaded"))
-    document = stored_parse("Der alte Lotse wartet auf das Schiff.")
-    assert mlncoref.load("de").resolve_document(document, own_parse=True).chains == ()
+    assert mlncoref.load(model).resolve_document(stored_parse(text), own_parse=True).chains == ()
 
 
 def test_attention_is_summed_over_a_name_and_highest_over_mentions():

@@ -89,7 +89,7 @@ def test_a_stated_gender_speaks_against_the_other_pronoun(plain, gender, denied)
     text = "Herr Brandt wartete. Tarvik kam herein. Er lachte."
     candidates = decisions(plain, text, knowing(f"Tarvik|Geschlecht|{gender}"))["Er"].candidates
     (tarvik,) = (c for c in candidates if c.antecedent and c.antecedent.text == "Tarvik")
-    assert any(r.values == ("Denied",) and r.weight < 0 for r in tarvik.reasons) == denied
+    assert any(r.values[:1] == ("Denied",) and r.weight < 0 for r in tarvik.reasons) == denied
 
 
 @pytest.mark.parametrize(

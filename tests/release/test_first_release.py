@@ -35,6 +35,10 @@ def test_its_models_give_its_jsonl(name, tolerance, monkeypatch):
     old = json.loads((STORED / f"{name}.jsonl").read_bytes())
     keys = ("sentences", "clusters", "char_clusters", "cluster_heads", "cluster_texts", "pronouns")
     assert set(old) <= set(new)
+    for ours, theirs in zip(new["pronouns"], old["pronouns"], strict=True):
+        # Runners-up without any chance are in no order that was promised.
+        theirs["runners_up"] = [each for each in theirs["runners_up"] if each["probability"]]
+        del ours["runners_up"][len(theirs["runners_up"]) :]
     for key in keys:
         assert holds(new[key], old[key], tolerance), key
 

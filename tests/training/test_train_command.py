@@ -67,7 +67,7 @@ def test_a_folder_of_other_files_is_not_replaced(tmp_path):
 
 def test_a_formula_that_never_fires_is_reported(tmp_path):
     path = tmp_path / "typo.mln"
-    path.write_text("// typo:\n0 ne_type(?c, PERSON) ^ anaphoric(?p, ?c)\n")
+    path.write_text("// typo:\n0 antecedent_lemma(?c, Lotze) ^ anaphoric(?p, ?c)\n")
     done = train(*GOLD, "--formulas", "tuggener", "--formulas", path, "-o", tmp_path / "model")
     assert "No weight was learned for typo" in done.stderr
 
