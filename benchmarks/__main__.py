@@ -13,6 +13,7 @@ from pathlib import Path
 from benchmarks import machine, page, parts
 from mlncoref.errors import MlncorefError
 from mlncoref.files import write_text
+from mlncoref.version import __version__
 
 SHORT = ("speed", "hard", "jobs")
 GROUPS = {"short": SHORT, "all": tuple(parts.PARTS), "page": ()}
@@ -55,7 +56,8 @@ def _measure(name: str) -> page.Figures:
     ):
         before = os.getloadavg()[0]
         figures = pool.submit(parts.PARTS[name], Path(scratch)).result()
-    return {**figures, "machine": machine.describe(), "load": max(before, os.getloadavg()[0])}
+    load = max(before, os.getloadavg()[0])
+    return {**figures, "version": __version__, "machine": machine.describe(), "load": load}
 
 
 if __name__ == "__main__":

@@ -21,6 +21,7 @@ _INTRODUCTION = """\
 
 `python -m benchmarks` measures and writes this page. Seconds are CPU time on one thread, unless a
 table says "by the clock". Memory is the peak resident size of one process, in GB of 10⁹ bytes.
+The last table says with which version and on which machine each part was measured.
 The model is `de-fast` where none is named. Seconds do not carry over to other machines, and the
 ratios of `de` only to those alike in VNNI, the integer instructions that its encoder gains from."""
 
@@ -62,9 +63,20 @@ def render(parts: dict[str, Figures]) -> str:
     if "speed" in parts:
         blocks += _million(parts["speed"], parts.get("cluster"))
     measured = [
-        (f"`{n}`", parts[n]["machine"], f"{parts[n]['load']:.1f}") for n in _SECTIONS if n in parts
+        (f"`{n}`", parts[n]["version"], parts[n]["machine"], f"{parts[n]['load']:.1f}")
+        for n in _SECTIONS
+        if n in parts
     ]
-    return "\n\n".join([*blocks, _REPEATING, _table(("Part", "Machine", "Load"), *measured)]) + "\n"
+    return (
+        "\n\n".join(
+            [
+                *blocks,
+                _REPEATING,
+                _table(("Part", "Measured with mlncoref", "Machine", "Load"), *measured),
+            ]
+        )
+        + "\n"
+    )
 
 
 def _table(heading: Sequence[str], *rows: Sequence[str]) -> str:
@@ -106,10 +118,10 @@ def _speed(part: Figures) -> Iterator[str]:
 def _release(part: Figures) -> Iterator[str]:
     yield (
         f"This checkout and release {part['commit']} in one run, each with its own models and "
-        "formulas,\non the texts above and the documents below."
+        "formulas,\non the texts above."
     )
     works = [(f"Resolving with `{name}`", each) for name, each in part["resolving"].items()]
-    works += [(f"Learning `{name}`", each) for name, each in part["learning"].items()]
+    works.append(("`train --corpus droc --formulas tuggener`", part["learning"]))
     rows = [(work, f"{then / now:.2f} ×") for work, (then, now) in works]
     yield _table(("", "Speed, against the release"), *rows)
 

@@ -11,6 +11,9 @@ from pathlib import Path
 
 from benchmarks import texts
 from benchmarks.page import Figures
+from mlncoref.corpora.named import load_corpus
+from mlncoref.parsing.annotation import parsed
+from mlncoref.parsing.parser import Parser
 
 COMMIT = "95cfea0"
 
@@ -26,9 +29,13 @@ for model, text in map(json.loads, sys.stdin):
     print(time.process_time() - started, flush=True)
 """
 _LEARNING = """
-import json
-from benchmarks import parts
-print(json.dumps({each["formulas"]: each["seconds"] for each in parts.learning(None)["sets"]}))
+import contextlib, io, tempfile, time
+from mlncoref.cli import cli
+with tempfile.TemporaryDirectory() as folder, contextlib.redirect_stdout(io.StringIO()):
+    arguments = "-q train --corpus droc --formulas tuggener -o".split()
+    started = time.process_time()
+    cli([*arguments, folder], standalone_mode=False)
+print(time.process_time() - started)
 """
 
 
@@ -58,6 +65,6 @@ def release(scratch: Path) -> Figures:
                     assert process.stdin and process.stdout
                     print(json.dumps([model, text]), file=process.stdin, flush=True)
                     sums[side] += float(process.stdout.readline())
-    then, now = (json.loads(_python(_LEARNING, each).communicate()[0]) for each in checkouts)
-    learning = {name: [then[name], now[name]] for name in then}
+    parsed(load_corpus("droc", texts.data_folder() / "de-droc", "all"), "spacy", Parser())  # cached
+    learning = [float(_python(_LEARNING, each).communicate()[0]) for each in checkouts]
     return {"commit": COMMIT, "resolving": seconds, "learning": learning}

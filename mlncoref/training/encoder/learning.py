@@ -51,13 +51,16 @@ class Tuner:
         return {name: each.detach().cpu().numpy() for name, each in self._layers.learned.items()}
 
     def _take(self, weights: Weights | dict[str, Tensor]) -> None:
-        learned = self._layers.learned
+        """The weights may come from more or fewer tuned layers, which end with the same one."""
         with torch.no_grad():
-            for name, each in weights.items():
-                if (
-                    name in learned and learned[name].shape == each.shape
-                ):  # other layers may be tuned
-                    learned[name].copy_(torch.as_tensor(each))
+            for name, own in self._layers.learned.items():
+                if name in weights:
+                    given = torch.as_tensor(weights[name])
+                    if name == "attention":  # rows for each head, first forwards and then back
+                        own, given = (each.view(2, -1, each.shape[1]) for each in (own, given))
+                        heads = min(own.shape[1], given.shape[1])
+                        own, given = own.zero_()[:, -heads:], given[:, -heads:]
+                    own.copy_(given)
 
     def _tensor(self, array: np.typing.NDArray[np.generic]) -> Tensor:
         return torch.from_numpy(array).to(self._device)
