@@ -29,9 +29,9 @@ for model, text in map(json.loads, sys.stdin):
     print(time.process_time() - started, flush=True)
 """
 _LEARNING = """
-import contextlib, io, tempfile, time
+import contextlib, os, tempfile, time
 from mlncoref.cli import cli
-with tempfile.TemporaryDirectory() as folder, contextlib.redirect_stdout(io.StringIO()):
+with tempfile.TemporaryDirectory() as folder, contextlib.redirect_stdout(open(os.devnull, "w")):
     arguments = "-q train --corpus droc --formulas tuggener -o".split()
     started = time.process_time()
     cli([*arguments, folder], standalone_mode=False)

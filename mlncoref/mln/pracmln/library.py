@@ -2,13 +2,14 @@
 
 import _thread
 import importlib
+import io
 import logging
 import signal
 import sys
 import types
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from typing import Any
 
 from mlncoref.errors import PipelineError
@@ -36,8 +37,10 @@ def _repairs() -> Iterator[None]:
     # It logs that a solver which we do not use is missing.
     disabled = logging.root.manager.disable
     logging.disable(logging.ERROR)
+    # And it reads sys.stdout.buffer, which a notebook's stream lacks.
+    stdout = sys.stdout if hasattr(sys.stdout, "buffer") else io.TextIOWrapper(io.BytesIO())
     try:
-        with warnings.catch_warnings():
+        with warnings.catch_warnings(), redirect_stdout(stdout):
             warnings.simplefilter("ignore")
             yield
     finally:
