@@ -11,6 +11,11 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 
+def pytest_collection_modifyitems(items):
+    """The slow examples of the docs go first, or one worker is left alone with them at the end."""
+    items.sort(key=lambda item: item.path.name != "test_docs.py")
+
+
 @pytest.fixture(scope="module")
 def stored_parse(request):
     """Parses by spaCy, kept in parses/MODULE.jsonl beside the test: no new pipeline changes them.
