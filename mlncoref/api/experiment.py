@@ -9,7 +9,7 @@ from typing import Any
 from mlncoref import progress
 from mlncoref.api.corpus import Corpus, choose
 from mlncoref.api.resolver import Resolver
-from mlncoref.api.train import unseen
+from mlncoref.api.train import tuned_on, unseen
 from mlncoref.document import Document
 from mlncoref.errors import MlncorefWarning, ModelError, PipelineError, UsageError
 from mlncoref.eval.baselines import features, rules, timbl
@@ -24,6 +24,7 @@ from mlncoref.mln.network import Network
 from mlncoref.models.store import Model
 from mlncoref.training import statistics, trainer
 from mlncoref.training.collect import collect
+from mlncoref.tuning.adapter import mark
 
 _FOLDS = 5  # where a corpus has nothing else to train on
 
@@ -167,11 +168,24 @@ class Experiment:
     def _describe(self, model: Model) -> str:
         names = dict.fromkeys(str(corpus.get("name")) for corpus in model.corpora)
         text = f"the model {model.name}, learned from {', '.join(names) or 'unnamed data'}"
+        marks = (str(each.get("marks", "")).split() for each in model.corpora)
+        seen = tuned_on(model).union(*marks)
+        tested = [document for fold in self.folds for document in fold.test]
+        if count := sum(mark(document) in seen for document in tested):
+            share = f"{count:,} of these {len(tested):,} documents"
+            _warn(f"{model.name} learned from {share}, so the scores are too high.")
+            return f"{text}, INCLUDING {share.upper()}"
+        # An older record names a corpus and its split, but no documents.
         name = self.corpus.entry.name
-        splits = {each.get("split") for each in model.corpora if each.get("name") == name}
-        if splits & {self.split, "all"} or (splits and self.split == "all"):
-            _warn(f"{model.name} learned from {name}, so these scores are too high.")
-            text += ", THESE DOCUMENTS INCLUDED"
+        splits = {
+            x.get("split") for x in model.corpora if x.get("name") == name and "marks" not in x
+        }
+        if splits & {self.split, "all", "selection"} or (splits and self.split == "all"):
+            _warn(
+                f"{model.name} learned from {name}, and does not record from which documents. "
+                "If these are among them, the scores are too high."
+            )
+            text += ", PERHAPS INCLUDING THESE DOCUMENTS"
         return text
 
     def signature(self) -> dict[str, str]:

@@ -27,6 +27,7 @@ from mlncoref.parsing.annotation import parsed
 from mlncoref.render.spreadsheets import Rows
 from mlncoref.render.tabulation import Table
 from mlncoref.training import rows, statistics, trainer
+from mlncoref.tuning.adapter import Adapter, mark
 from mlncoref.weights.report import Source
 
 _FEW = 1000  # instances
@@ -55,6 +56,7 @@ class _Part(NamedTuple):
             **(
                 {"unannotated": sorted(corpus.unannotated)} if corpus and corpus.unannotated else {}
             ),
+            "marks": " ".join(sorted(set(map(mark, self.documents)))),
         }
 
 
@@ -260,13 +262,16 @@ def blank_model(name: str, sets: Sequence[str], added: FormulaSet, earlier: Mode
     return replace(earlier, name=name, network=network, settings=settings, statistics=None)
 
 
+def tuned_on(model: Model) -> frozenset[str]:
+    """The marks of the documents that the model's encoder was tuned on."""
+    if model.adapter is None or "tuned" not in sources_of(model.network.formulas.predicates):
+        return frozenset()
+    return Adapter(model.adapter).seen
+
+
 def unseen(model: Model, documents: Sequence[Document], corpus: Corpus) -> list[Document]:
     """Without the documents that the encoder was tuned on, where its scores are too good."""
-    if model.adapter is None or "tuned" not in sources_of(model.network.formulas.predicates):
-        return list(documents)
-    from mlncoref.tuning.adapter import Adapter, mark
-
-    seen = Adapter(model.adapter).seen
+    seen = tuned_on(model)
     kept = [document for document in documents if mark(document) not in seen]
     if len(kept) < len(documents):
         _warn(

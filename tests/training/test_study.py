@@ -148,6 +148,27 @@ def test_adapting_keeps_what_the_new_documents_do_not_show(base):
     assert [each["split"] for each in adapted.corpora] == ["train", "selection"]
 
 
+def test_evaluating_warns_of_the_very_documents_that_were_learned_from(base, tmp_path, recwarn):
+    def warned(corpus, model):
+        recwarn.clear()
+        mlncoref.evaluate(corpus, model, baselines=[], annotation="gold")
+        return [str(each.message) for each in recwarn if each.category is mlncoref.MlncorefWarning]
+
+    learned, (new, other) = CORPUS.documents("train")[0], CORPUS.documents("dev")[:2]
+    mlncoref.train(CORPUS.select([new.key]), start=base).save(model := tmp_path / "adapted")
+    assert warned(CORPUS.select([other.key]), model) == []
+    renamed = mlncoref.Corpus("exportxml", SAMPLE).select([learned.key, new.key, other.key])
+    assert warned(renamed, model) == [
+        "adapted learned from 2 of these 3 documents, so the scores are too high."
+    ]
+    record = json.loads((model / "model.json").read_text("utf-8"))
+    for each in record["corpora"]:
+        del each["marks"]
+    (model / "model.json").write_text(json.dumps(record))
+    (doubt,) = warned(CORPUS.select([other.key]), model)
+    assert "from tuebadz, and does not record from which documents" in doubt
+
+
 def test_pins_pull_the_weights_their_way(base, tmp_path):
     passage = "Der Lehrer grüßte den Bäcker. Er lachte."
     (path := tmp_path / "a.txt").write_text(f"{passage}\n\n" * 8, "utf-8")
