@@ -1,6 +1,8 @@
 """The work on one document, the same in this process, in a worker and on a cluster."""
 
+import io
 import warnings
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -37,8 +39,10 @@ class Job:
             warnings.simplefilter("always", MlncorefWarning)
             try:
                 result = item.resolve(self.resolver, explain=self.format.explain)
-                text = self.format.render(result)
-                data = item.stored.encode(text) if self.own_encoding else _utf8(text)
+                if self.own_encoding:
+                    data = item.stored.encode(self.format.render(result))
+                else:
+                    data = _utf8(self.format.pieces(result))
                 summary = self.format.summarize(result) if self.format.summarize else None
             except (InputError, OutputError) as error:
                 return Outcome(error=f"{item.place}: {error}")
@@ -63,6 +67,8 @@ def died(item: Item) -> Outcome:
     )
 
 
-def _utf8(text: str) -> bytes:
+def _utf8(pieces: Iterable[str]) -> bytes:
+    data = io.BytesIO()  # unlike `join`, this never holds the output twice
     # A file name that is not UTF-8 reaches a document's key as lone surrogates.
-    return text.encode("utf-8", "backslashreplace")
+    data.writelines(piece.encode("utf-8", "backslashreplace") for piece in pieces)
+    return data.getvalue()

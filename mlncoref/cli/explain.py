@@ -70,7 +70,7 @@ def command(
             failed = True
             click.echo(f"Error: {one_line(result)}", err=True)
         elif as_json:
-            click.echo(jsonl.line(explanation.as_dict(result, choice)), nl=False)
+            click.echo(jsonl.dumps(explanation.as_dict(result, choice)))
         else:
             click.echo(gap + "".join(explanation.blocks(result, choice)), nl=False)
             gap = "\n"

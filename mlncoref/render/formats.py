@@ -1,6 +1,6 @@
 """The table of output formats."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from importlib import import_module
@@ -20,7 +20,8 @@ class Format:
 
     name: str
     suffix: str
-    render: Callable[[Result], str]
+    write: Callable[[Result], str | Iterable[str]]
+    """One document, whole or in pieces."""
     explain: bool = False
     """Whether the results must come from resolving with `explain=True`."""
     shared: bool = True
@@ -33,6 +34,13 @@ class Format:
     """What the index needs of one document, in values that JSON can store."""
     index: Callable[[Sequence[tuple[str, Summary]]], str] | None = None
     """A folder's `INDEX_FILE`, from each document's relative path and summary."""
+
+    def pieces(self, result: Result) -> Iterable[str]:
+        written = self.write(result)
+        return [written] if isinstance(written, str) else written
+
+    def render(self, result: Result) -> str:
+        return "".join(self.pieces(result))
 
 
 INDEX_FILE = "index.html"
@@ -105,5 +113,5 @@ def get(
         raise UsageError(f"{name} has no place for --keep. Choose jsonl, {', '.join(_TABLES)}.")
     if substitute:
         rewrite = _lazy("text", substitute=substitute, threshold=threshold)
-        return replace(FORMATS[name], render=rewrite)
+        return replace(FORMATS[name], write=rewrite)
     return FORMATS[name]

@@ -13,32 +13,27 @@ RUNNERS_UP = 3
 
 # `str.splitlines` breaks at the first three, and UTF-8 cannot hold a lone surrogate.
 _UNSAFE = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff]")
+_JSON = json.JSONEncoder(ensure_ascii=False)
 
 
-def render(result: Result) -> str:
-    """The result as one line. A novel's decisions would not fit in memory as dictionaries."""
-    view = View(result)
-    lists = (
-        f', "{key}": [{", ".join(line(record)[:-1] for record in records)}]'
-        for key, records in _lists(view).items()
-    )
-    return line(_document(result, view)).removesuffix("}\n") + "".join(lists) + "}\n"
+def render(result: Result) -> Iterator[str]:
+    """The result as one line, in pieces. Whole, a novel's would take more than the engine does."""
+    opening = "{"
+    for key, value in _document(View(result)).items():
+        yield f'{opening}"{key}": '
+        opening = ", "
+        if isinstance(value, Iterator):
+            yield "["
+            yield from (", " * bool(n) + dumps(item) for n, item in enumerate(value))
+            yield "]"
+        else:
+            yield dumps(value)
+    yield "}\n"
 
 
-def line(record: dict[str, Any]) -> str:
+def dumps(value: object) -> str:
     """JSON that every reader takes for one line."""
-    text = json.dumps(record, ensure_ascii=False)
-    return _UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", text) + "\n"
-
-
-def _lists(view: View) -> dict[str, Iterator[dict[str, Any]]]:
-    result = view.result
-    return {
-        "entities": (entity(each, lambda mention: place(mention, view)) for each in view.entities),
-        "speech": (speech(turn, lambda given: _choice(given, view)) for turn in result.speech),
-        "links": (_decision(d, view) for d in result.decisions if not d.mention.is_pronoun),
-        "pronouns": (_decision(decision, view) for decision in view.pronouns),
-    }
+    return _UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", _JSON.encode(value))
 
 
 def entity(given: Entity, placed: Callable[[Mention], Any]) -> dict[str, Any]:
@@ -62,22 +57,28 @@ def speech(turn: Speech, described: Callable[[Decision], Any]) -> dict[str, Any]
     }
 
 
-def _document(result: Result, view: View) -> dict[str, Any]:
+def _document(view: View) -> dict[str, Any]:
+    """The line's object, with an iterator for each list."""
+    result, document = view.result, view.result.document
     chains = [chain.mentions for chain in result.chains]
     # Offsets into a Word or HTML file count in the extracted text, which the user does not have.
-    extracted = {"text": result.text} if result.document.source.get("extracted") else {}
-    fields = result.document.source.get("fields")
+    extracted = {"text": result.text} if document.source.get("extracted") else {}
+    fields = document.source.get("fields")
     return {
         "doc_key": result.doc_key,
         "format_version": FORMAT_VERSION,
         **({} if fields is None else {"fields": fields}),
         **extracted,
-        "sentences": result.sentences,
-        "clusters": [[[m.start, m.end - 1] for m in chain] for chain in chains],
-        "char_clusters": [[[m.char_start, m.char_end] for m in chain] for chain in chains],
-        "cluster_heads": [[m.head for m in chain] for chain in chains],
-        "cluster_texts": [[m.text for m in chain] for chain in chains],
-        "cluster_names": [view.words(c.name) if c.name else None for c in result.chains],
+        "sentences": ([document.tokens[i].text for i in each] for each in document.sentences),
+        "clusters": ([[m.start, m.end - 1] for m in chain] for chain in chains),
+        "char_clusters": ([[m.char_start, m.char_end] for m in chain] for chain in chains),
+        "cluster_heads": ([m.head for m in chain] for chain in chains),
+        "cluster_texts": ([m.text for m in chain] for chain in chains),
+        "cluster_names": (view.words(c.name) if c.name else None for c in result.chains),
+        "entities": (entity(each, lambda mention: place(mention, view)) for each in view.entities),
+        "speech": (speech(turn, lambda given: _choice(given, view)) for turn in result.speech),
+        "links": (_decision(d, view) for d in result.decisions if not d.mention.is_pronoun),
+        "pronouns": (_decision(decision, view) for decision in view.pronouns),
     }
 
 

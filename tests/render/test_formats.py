@@ -35,6 +35,13 @@ def test_a_long_chain_wraps_and_a_pronoun_is_no_name():
     assert re.findall(r"Er \[(\d+)]", "\n".join(lines)) == [str(n) for n in range(1, 41)]
 
 
+def test_jsonl_comes_in_small_pieces():
+    pieces = list(formats.get("jsonl").pieces(built("{1 Er} lachte. " * 200)))
+    line = "".join(pieces)
+    assert line == json.dumps(json.loads(line), ensure_ascii=False) + "\n"
+    assert max(map(len, pieces)) < len(line) / 10
+
+
 def test_jsonl():
     result = built(STORY)
     row = json.loads(rendered("jsonl", result))
