@@ -35,13 +35,13 @@ from mlncoref.version import __version__
 if TYPE_CHECKING:
     from mlncoref.api.corpus import Corpus
     from mlncoref.api.evaluate import Evaluation, evaluate
-    from mlncoref.api.own import predicate
     from mlncoref.api.pipeline import load_pipeline
     from mlncoref.api.resolver import Resolver, load
     from mlncoref.api.stream import Stream
-    from mlncoref.api.text import resolved_text
     from mlncoref.api.train import Training, train
     from mlncoref.api.weights import Weights, load_weights
+    from mlncoref.formulas.own.code import predicate
+    from mlncoref.render.text import resolved_text
 
 __all__ = [
     "Candidate",
@@ -78,26 +78,23 @@ __all__ = [
 ]
 
 _LAZY = {
-    "predicate": "own",
-    "Weights": "weights",
-    "load_weights": "weights",
-    "Corpus": "corpus",
-    "Training": "train",
-    "train": "train",
-    "Evaluation": "evaluate",
-    "evaluate": "evaluate",
-    "Resolver": "resolver",
-    "load": "resolver",
-    "Stream": "stream",
-    "resolved_text": "text",
-    "load_pipeline": "pipeline",
+    "api.corpus": ("Corpus",),
+    "api.evaluate": ("Evaluation", "evaluate"),
+    "api.pipeline": ("load_pipeline",),
+    "api.resolver": ("Resolver", "load"),
+    "api.stream": ("Stream",),
+    "api.train": ("Training", "train"),
+    "api.weights": ("Weights", "load_weights"),
+    "formulas.own.code": ("predicate",),
+    "render.text": ("resolved_text",),
 }
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _LAZY:
-        raise AttributeError(f"module 'mlncoref' has no attribute {name!r}")
-    return getattr(importlib.import_module(f"mlncoref.api.{_LAZY[name]}"), name)
+    for module, names in _LAZY.items():
+        if name in names:
+            return getattr(importlib.import_module(f"mlncoref.{module}"), name)
+    raise AttributeError(f"module 'mlncoref' has no attribute {name!r}")
 
 
 def __dir__() -> list[str]:

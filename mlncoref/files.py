@@ -1,5 +1,6 @@
 """Writing files so that nobody ever sees half of one, and the place for caches."""
 
+import errno
 import os
 import shutil
 import uuid
@@ -10,6 +11,12 @@ from typing import BinaryIO
 
 from mlncoref import progress
 from mlncoref.errors import OutputError
+
+_OF_ONE_PATH = (errno.ENAMETOOLONG, errno.EISDIR, errno.ENOTDIR, errno.EEXIST, errno.EILSEQ)
+
+
+class BadPathError(OutputError):
+    """One output cannot have its name. The others can still be written."""
 
 
 def cache_folder(name: str) -> Path:
@@ -26,21 +33,25 @@ def _beside(path: Path, suffix: str = "part") -> Path:
 
 
 @contextmanager
-def _writing(path: Path) -> Iterator[None]:
+def writing(name: str | Path, resumable: bool = True) -> Iterator[None]:
+    """Turn a failure to write into an error that names the output. A closed pipe is none."""
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
         yield
+    except BrokenPipeError:
+        raise
     except OSError as error:
-        raise OutputError(
-            f"{path}: cannot be written ({error.strerror or error}). "
-            "Check the path, its permissions and the free space."
-        ) from error
+        cause = f"{name}: cannot be written ({error.strerror or error})."
+        if error.errno in _OF_ONE_PATH:
+            raise BadPathError(f"{cause} Move what is in the way, or change the name.") from error
+        then = ", then run again with --resume" if resumable else ""
+        raise OutputError(f"{cause} Check the permissions and the free space{then}.") from error
 
 
 @contextmanager
 def atomic_file(path: Path) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` only when the block has ended well."""
-    with _writing(path):
+    with writing(path, resumable=False):
+        path.parent.mkdir(parents=True, exist_ok=True)
         if path.exists() and not path.is_file() and not path.is_dir():  # a pipe or a device
             with path.open("wb") as stream:
                 yield stream
@@ -66,7 +77,8 @@ def write_text(path: Path, text: str) -> None:
 @contextmanager
 def atomic_folder(path: Path) -> Iterator[Path]:
     """An empty folder that takes the place of `path` only when the block has ended well."""
-    with _writing(path):
+    with writing(path, resumable=False):
+        path.parent.mkdir(parents=True, exist_ok=True)
         target = path.resolve()
         draft, old = _beside(target), _beside(target, "old")
         draft.mkdir()

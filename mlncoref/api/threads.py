@@ -4,30 +4,21 @@ from contextlib import AbstractContextManager, nullcontext
 from threading import RLock
 from typing import TYPE_CHECKING
 
-from mlncoref.document import Document
 from mlncoref.parsing.parser import Parser
 
 if TYPE_CHECKING:
     from spacy.language import Language
 
-_PARSING, _RESOLVING = RLock(), RLock()
+_LOADING, _RESOLVING = RLock(), RLock()
 
 
 class SharedParser(Parser):
-    """Parses one text at a time: spaCy's vocabulary and the limit on BLAS threads are shared."""
+    """Is loaded by one thread. `Parser` itself parses one text at a time."""
 
     @property
     def nlp(self) -> "Language":
-        with _PARSING:
+        with _LOADING:
             return super().nlp
-
-    def parse_text(self, text: str, key: str = "") -> Document:
-        with _PARSING:
-            return super().parse_text(text, key)
-
-    def annotate(self, document: Document) -> Document:
-        with _PARSING:
-            return super().annotate(document)
 
 
 def one_at_a_time(needed: bool) -> AbstractContextManager[object]:

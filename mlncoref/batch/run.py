@@ -11,9 +11,9 @@ from mlncoref import progress
 from mlncoref.batch.job import Outcome
 from mlncoref.batch.pools import Pending, Pool, ready
 from mlncoref.batch.sinks import Sink, sha256_of
-from mlncoref.batch.workspace import BadPathError
 from mlncoref.corpora.formats import registry
 from mlncoref.errors import InputError, MlncorefWarning
+from mlncoref.files import BadPathError
 from mlncoref.inputs.items import Item, Reading
 from mlncoref.inputs.reader import may_hold_several, read
 from mlncoref.inputs.sources import STDIN, Source

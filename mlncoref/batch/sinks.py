@@ -10,8 +10,9 @@ from typing import Any, BinaryIO
 from mlncoref.batch import names
 from mlncoref.batch.job import Outcome
 from mlncoref.batch.journal import Journal
-from mlncoref.batch.workspace import BadPathError, Draft, Workspace, writing
+from mlncoref.batch.workspace import Draft, Workspace
 from mlncoref.errors import UsageError
+from mlncoref.files import BadPathError, writing
 from mlncoref.inputs.sources import STATE_FILE, Source, identity
 from mlncoref.render.formats import INDEX_FILE, Format
 

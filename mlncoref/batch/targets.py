@@ -11,8 +11,8 @@ from typing import BinaryIO, Literal
 
 from mlncoref import progress
 from mlncoref.batch import sinks
-from mlncoref.batch.workspace import writing
 from mlncoref.errors import InputError, MlncorefWarning, UsageError
+from mlncoref.files import writing
 from mlncoref.inputs.decoding import reading, unpacked
 from mlncoref.inputs.reader import may_hold_several
 from mlncoref.inputs.sources import STATE_FILE, STDIN, Source, find, identity
@@ -24,6 +24,7 @@ _BY_ENDING = {
     **dict.fromkeys((".json", ".jsonlines", ".ndjson"), "jsonl"),
     ".htm": "html",
 }
+_OWN_ENDINGS = {("entities", ".tsv"), *((f.name, f.suffix) for f in formats.FORMATS.values())}
 _FILE_ENDINGS = frozenset({*_BY_ENDING, ".txt", ".gz", ".out", ".response"})
 _CELL = re.compile(rb"[^\t;,]+")
 _NOT_WRITTEN = re.compile(
@@ -43,13 +44,7 @@ def format_of(output: str | None, asked: str | None = None) -> str:
             f"{', '.join(sorted(_BY_ENDING))} or .txt, with or without .gz."
         )
     named = _BY_ENDING.get(ending)
-    fits = (asked, ending) == ("entities", ".tsv")
-    if (
-        asked
-        and named not in (None, asked)
-        and formats.FORMATS[asked].suffix != ending
-        and not fits
-    ):
+    if asked and named not in (None, asked) and (asked, ending) not in _OWN_ENDINGS:
         message = f"{output}: is written as {asked}, as asked, although its name says {named}."
         warnings.warn(message, MlncorefWarning, stacklevel=1)
     return asked or named or formats.DEFAULT
@@ -118,7 +113,8 @@ def _plan_output(arguments: Sequence[str], output: str, form: Format) -> Target:
     if path.exists() and not path.is_file():
         return Target(find(arguments), form, "stream", path)
     sources = find(arguments, path if _is_output(path) else None)
-    if (existing := identity(path)) and existing in map(_identity, sources):
+    inputs = (identity(0 if source.path == STDIN else source.path) for source in sources)
+    if (existing := identity(path)) and existing in inputs:
         raise UsageError(f"{path}: this input would be overwritten. Choose another -o.")
     return Target(sources, form, "file", path)
 
@@ -169,19 +165,7 @@ def _is_output(path: Path) -> bool:
     return any(_CELL.findall(head[: len(header)]) == _CELL.findall(header) for header in headers)
 
 
-def _identity(source: Source) -> tuple[int, int] | None:
-    return _descriptor(0) if source.path == STDIN else identity(source.path)
-
-
-def _descriptor(number: int) -> tuple[int, int] | None:
-    try:
-        status = os.fstat(number)
-    except OSError:
-        return None
-    return status.st_dev, status.st_ino
-
-
 def _not_stdout(sources: list[Source], arguments: Sequence[str]) -> list[Source]:
     """`resolve texts > texts/all.jsonl` must not read its own output."""
-    stdout, named = _descriptor(1), set(arguments)
+    stdout, named = identity(1), set(arguments)
     return [s for s in sources if s.path in named or not stdout or identity(s.path) != stdout]

@@ -6,8 +6,7 @@ import hashlib
 import os
 import shutil
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -15,28 +14,7 @@ from filelock import FileLock, Timeout
 from mlncoref.batch.job import Outcome
 from mlncoref.batch.journal import Journal
 from mlncoref.errors import OutputError
-from mlncoref.files import atomic_file
-
-_OF_ONE_PATH = (errno.ENAMETOOLONG, errno.EISDIR, errno.ENOTDIR, errno.EEXIST, errno.EILSEQ)
-
-
-class BadPathError(OutputError):
-    """One output cannot have its name. The others can still be written."""
-
-
-@contextmanager
-def writing(name: str | Path, resumable: bool = True) -> Iterator[None]:
-    """Turn a failure to write into an error that names the output. A closed pipe is none."""
-    try:
-        yield
-    except BrokenPipeError:
-        raise
-    except OSError as error:
-        cause = f"{name}: cannot be written ({error.strerror or error})."
-        if error.errno in _OF_ONE_PATH:
-            raise BadPathError(f"{cause} Move what is in the way, or change the name.") from error
-        then = ", then run again with --resume" if resumable else ""
-        raise OutputError(f"{cause} Check the permissions and the free space{then}.") from error
+from mlncoref.files import atomic_file, writing
 
 
 class Draft:

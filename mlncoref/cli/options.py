@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import asdict, dataclass, fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from mlncoref.api.resolver import Resolver
 
 _Command = Callable[..., None]
+_Options = Sequence[Callable[[_Command], _Command]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,19 +39,7 @@ class Settings:
     predicates: tuple[Path, ...] = ()
 
     def load(self) -> "Resolver":
-        return mlncoref.load(
-            self.model,
-            parser=self.parser,
-            engine=self.engine,
-            knowledge=self.knowledge,
-            skip=self.skip,
-            min_probability=self.min_probability,
-            encoder=self.encoder,
-            singletons=self.singletons,
-            cast=self.cast,
-            pins=self.pins,
-            predicates=self.predicates,
-        )
+        return mlncoref.load(**asdict(self))
 
 
 _OPTIONS = (
@@ -167,9 +156,7 @@ def resolver_options(command: _Command) -> _Command:
 
 def entity_options(command: _Command) -> _Command:
     """Above `resolver_options`: those of resolve and explain alone, for the same `settings`."""
-    for option in reversed(_ENTITY_OPTIONS):
-        command = option(command)
-    return command
+    return _with(command, _ENTITY_OPTIONS)
 
 
 def reading_options(command: _Command) -> _Command:
@@ -177,15 +164,16 @@ def reading_options(command: _Command) -> _Command:
     return _gathered(command, "reading", Reading, _READING_OPTIONS)
 
 
-def _gathered(
-    command: _Command, name: str, group: type, options: Sequence[Callable[[_Command], _Command]]
-) -> _Command:
+def _gathered(command: _Command, name: str, group: type, options: _Options) -> _Command:
     @functools.wraps(command)
     def gather(**arguments: Any) -> None:
         chosen = {f.name: arguments.pop(f.name) for f in fields(group) if f.name in arguments}
         command(**{name: group(**chosen)}, **arguments)
 
-    decorated: _Command = gather
+    return _with(gather, options)
+
+
+def _with(command: _Command, options: _Options) -> _Command:
     for option in reversed(options):
-        decorated = option(decorated)
-    return decorated
+        command = option(command)
+    return command

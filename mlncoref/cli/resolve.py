@@ -19,6 +19,7 @@ from mlncoref.dialects import Dialect
 from mlncoref.errors import InputError, UsageError
 from mlncoref.inputs.items import Reading
 from mlncoref.render import formats
+from mlncoref.render.view import counted
 from mlncoref.version import __version__
 
 if TYPE_CHECKING:
@@ -163,7 +164,7 @@ def _report(message: str) -> None:
 
 
 def _summary(tally: "Tally", output: str | None) -> str:
-    parts = [f"Resolved {tally.resolved:,} document{'' if tally.resolved == 1 else 's'}"]
+    parts = [f"Resolved {counted(tally.resolved, 'document')}"]
     if tally.reused:
         parts.append(f"kept {tally.reused:,} from the earlier run")
     if tally.failed:

@@ -26,9 +26,6 @@ class Paragraph:
         self._pieces = pieces
         self._starts = [0, *accumulate(len(piece.text) for piece in pieces[:-1])]
 
-    def __repr__(self) -> str:
-        return f"Paragraph({self.text!r})"
-
     def locate(self, start: int, end: int) -> tuple[int, int]:
         """Where [start, end) of the clean text stands in the text as given, in code points."""
         first = self._source(start)[0]

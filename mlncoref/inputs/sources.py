@@ -34,10 +34,10 @@ class Source(NamedTuple):
         return Path(self.relative.lower().removesuffix(".gz")).suffix
 
 
-def identity(path: str | Path) -> Identity | None:
-    """What is the same for every name and link of one file. None if there is no such file."""
+def identity(path: str | Path | int) -> Identity | None:
+    """What is the same for every name, link and descriptor of one file. None if there is none."""
     try:
-        status = Path(path).stat()
+        status = os.stat(path)  # noqa: PTH116
     except OSError:
         return None
     return status.st_dev, status.st_ino

@@ -46,7 +46,11 @@ def read_table(
 
 def split(lines: Iterable[str], header: Collection[str] = ()) -> Iterator[Row]:
     """The rows of these lines, titles too. `header` is as for `read_table`."""
-    return filled(records(lines, header))
+    for line, cells in records(lines, header):
+        while cells and not cells[-1].strip():
+            cells.pop()
+        if cells:
+            yield Row(line, cells)
 
 
 def records(
@@ -61,15 +65,6 @@ def records(
     else:
         separator = _separator(top, header, prose)
     return _records(chain(top, rest), separator)
-
-
-def filled(rows: Iterable[tuple[int, list[str]]]) -> Iterator[Row]:
-    """Without padding."""
-    for line, cells in rows:
-        while cells and not cells[-1].strip():
-            cells.pop()
-        if cells:
-            yield Row(line, cells)
 
 
 def names_any(cells: Iterable[str], names: Collection[str]) -> bool:

@@ -56,6 +56,9 @@ def _lazy(module: str, function: str = "render", **options: Any) -> Callable[[An
     return partial(_call, module, function, **options)
 
 
+_text = partial(_lazy, "text", "resolved_text")
+
+
 def _table(name: str, dialect: Dialect, keep: Sequence[str] = (), tabs: bool = False) -> Format:
     if tabs := name == "tsv" or (tabs and name == "entities"):
         dialect = dialect._replace(delimiter="\t")
@@ -68,7 +71,7 @@ FORMATS: Mapping[str, Format] = {
     for entry in (
         Format("chains", ".chains.txt", _lazy("chains"), separator="\n"),
         Format("jsonl", ".jsonl", _lazy("jsonl")),
-        Format("text", ".txt", _lazy("text"), shared=False, separator="\n", verbatim=True),
+        Format("text", ".txt", _text(), shared=False, separator="\n", verbatim=True),
         Format(
             "html",
             ".html",
@@ -112,6 +115,5 @@ def get(
     if keep and name != "jsonl":
         raise UsageError(f"{name} has no place for --keep. Choose jsonl, {', '.join(_TABLES)}.")
     if substitute:
-        rewrite = _lazy("text", substitute=substitute, threshold=threshold)
-        return replace(FORMATS[name], write=rewrite)
+        return replace(FORMATS[name], write=_text(substitute=substitute, threshold=threshold))
     return FORMATS[name]

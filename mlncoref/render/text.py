@@ -25,8 +25,15 @@ _SENTENCE_OPENERS = frozenset("\"'„“‚‘»«›‹:–—-(")
 _FOR_BRACKETS = str.maketrans("[]\ufffd", "()?", "\ufeff")
 
 
-def render(result: Result, substitute: Mode = False, threshold: float | None = None) -> str:
-    """The text, in which nothing changes but mentions and the words that agree with them."""
+def resolved_text(
+    result: Result, *, substitute: Mode = False, threshold: float | None = None
+) -> str:
+    """The text with each pronoun's antecedent in brackets, or in its place where that fits.
+
+    substitute: "safe" is for search chunks. It adds no brackets, leaves quotations alone, expands
+        descriptions, and follows only links that are very likely.
+    threshold: how likely they must be. By default, what was measured for the model.
+    """
     return edited(result.text, edits(result, substitute, threshold))
 
 

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 
-from mlncoref.results import Chain, Decision, Entity, Mention, Result, Speech
+from mlncoref.results import Decision, Entity, Mention, Result, Speech
 
 # Control characters, the marks that reverse the writing direction, and lone surrogates.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -46,14 +46,10 @@ class View:
     def chain_number(self, mention: Mention) -> int | None:
         return self._numbers.get(mention.order)
 
-    def chain(self, mention: Mention) -> Chain | None:
-        number = self.chain_number(mention)
-        return self.result.chains[number - 1] if number else None
-
     def name(self, mention: Mention) -> Mention | None:
         """The mention that names this one's chain."""
-        chain = self.chain(mention)
-        return chain.name if chain else None
+        number = self.chain_number(mention)
+        return self.result.chains[number - 1].name if number else None
 
     def entity_name(self, mention: Mention) -> str | None:
         """The clean name of this mention's entity."""

@@ -4,8 +4,8 @@ from dataclasses import replace
 import pytest
 from render.built import built
 
+from mlncoref import resolved_text
 from mlncoref.german import declension
-from mlncoref.render import text
 
 SAILOR = "{1 Ein junger Matrose} kam an Bord. "
 PILOT = "{1 Der Lotse} kam an Bord. "
@@ -25,12 +25,12 @@ HENRIKE = "{1 Henrike} kam nach Hause. "
     ids=["reflexive", "small-article", "pronouns-only", "title", "one-clean-line", "dessen"],
 )
 def test_brackets(marked, expected):
-    assert text.render(built(marked)).endswith(expected)
+    assert resolved_text(built(marked)).endswith(expected)
 
 
 def test_without_its_brackets_the_text_is_the_input():
     result = built("  {1 Der Lotse}\u00a0kam 😀.\r\n\r\n\t{1 Er} na\u0308hte {1 sein} Segel.  \n\n")
-    output = text.render(result)
+    output = resolved_text(result)
     assert output.count(" [der Lotse]") == 2
     assert output.replace(" [der Lotse]", "") == result.text
 
@@ -92,7 +92,7 @@ def test_without_its_brackets_the_text_is_the_input():
 )
 def test_substitution(before, marked, expected):
     plain = re.sub(r"\{\d |\}", "", before)
-    assert text.render(built(before + marked), substitute=True) == plain + expected
+    assert resolved_text(built(before + marked), substitute=True) == plain + expected
 
 
 @pytest.mark.parametrize(
@@ -127,13 +127,13 @@ def test_substitution(before, marked, expected):
 )
 def test_what_is_not_sure_is_bracketed(marked):
     result = built(marked)
-    assert text.render(result, substitute=True) == text.render(result) != result.text
+    assert resolved_text(result, substitute=True) == resolved_text(result) != result.text
 
 
 def test_an_unsure_link_is_bracketed():
     result = built(PILOT + "{1 Er} lachte.")
     result = replace(result, decisions=(replace(result.decisions[0], probability=0.45),))
-    assert text.render(result, substitute=True).endswith("Er [der Lotse] lachte.")
+    assert resolved_text(result, substitute=True).endswith("Er [der Lotse] lachte.")
 
 
 @pytest.mark.parametrize(
