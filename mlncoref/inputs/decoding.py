@@ -40,7 +40,7 @@ _GZIP = b"\x1f\x8b"
 _SAMPLE = 65_536
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c\x1d]")
 _NOT_ASCII = re.compile(rb"[\0\x80-\xff]")
-_NO_CONTROLS = bytes.maketrans(bytes([*range(1, 9), *range(14, 32)]), b" " * 26)
+_NO_CONTROLS = bytes.maketrans(bytes([*range(9), *range(14, 32)]), b" " * 27)
 _DECLARED = re.compile(rb"(?i)(?:encoding|charset)\s*=\s*[\"']?(?:iso.?8859|windows|latin|cp|mac)")
 _LATIN_1 = re.compile(rb"(?i)(?:8859|latin).?1\b")
 _UTF8_LETTER = re.compile(rb"\xc3[\x84\x96\x9c\x9f\xa4\xb6\xbc]|\xe2\x80[\x80-\xbf]|\xcc\x88")
@@ -155,7 +155,8 @@ def encoding_of(data: bytes, named: str | None = None) -> tuple[str, bytes]:
     # chardet is shown the stretch that tells. Given the file, it would take "BMW …" for a bitmap,
     # a terminal's colours for binary data, and miss an umlaut that comes late.
     start = max(odd.start() - 24, 0) & ~3
-    if b"\0" not in (sample := data[start : start + _SAMPLE]):
+    sample = data[start : start + _SAMPLE]
+    if sample.count(0) * 8 < len(sample):  # a stray zero byte does not make it UTF-16
         sample = b"\n\n\n\n" + sample.translate(_NO_CONTROLS)
     found = chardet.detect(
         sample, include_encodings=choices, compat_names=False, prefer_superset=True

@@ -95,7 +95,19 @@ def test_the_start_of_a_text_does_not_mislead(start, encoding):
 
 @pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
 @pytest.mark.parametrize(
-    "text", ['{"doc_key": "a", "sentences": [["Säge", "."]]}\n' * 9, f"„{TEXT}“"]
+    "text",
+    [
+        '{"doc_key": "a", "sentences": [["Säge", "."]]}\n' * 9,
+        '{"clusters": [[[0, 1], [4, 4]], [[12, 13], [17, 17]]], "heads": [1, 2, 2]}\n' * 9,
+        f"„{TEXT}“",
+    ],
 )
 def test_the_byte_order_without_a_mark(text, encoding):
     assert decode(text.encode(encoding), "a").text == text
+
+
+def test_a_stray_zero_byte_does_not_make_utf_16():
+    text = "Jörg Roth\nUrsel Müller\nDr. Björn Weiß\0\n"
+    assert decode((text + "Anna\n" * 4).encode(), "a").text == text + "Anna\n" * 4
+    with pytest.raises(InputError, match="a binary file"):  # more than one character in fifty
+        decode(text.encode(), "a")
