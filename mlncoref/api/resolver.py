@@ -4,7 +4,7 @@ import hashlib
 import importlib
 import os
 import warnings
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -171,20 +171,9 @@ class Resolver:
         result = self._resolve(self.parser.annotate(breaks.mended(document)), explain)
         return replace(result, document=breaks.restored(result.document, document))
 
-    def warn_of_unused_pins(self, doc_keys: Container[str]) -> None:
-        """Name the pins for documents that are not among those of a run."""
-        lines: dict[str, list[str]] = {}
-        stated = self._settings.stated or Stated()
-        for pin in stated.pins:
-            if pin.doc_key and pin.doc_key not in doc_keys:
-                lines.setdefault(pin.doc_key, []).append(f"line {pin.line}")
-        for key, where in lines.items():
-            warnings.warn(
-                f"{stated.pins_file}, {', '.join(where)}: there is no document {key!r}. "
-                "Write the doc_key as --format jsonl gives it.",
-                MlncorefWarning,
-                stacklevel=2,
-            )
+    def warn_of_unused_pins(self, doc_keys: Iterable[str]) -> None:
+        if stated := self._settings.stated:
+            stated.warn_of_unused_pins(doc_keys)
 
     @property
     def fingerprint(self) -> str:

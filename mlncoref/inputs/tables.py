@@ -8,6 +8,7 @@ from itertools import chain, dropwhile, islice
 from pathlib import Path
 from typing import NamedTuple
 
+from mlncoref.errors import InputError
 from mlncoref.inputs import decoding, limits
 
 SEPARATORS = "\t;,|"
@@ -23,7 +24,7 @@ class Row(NamedTuple):
 
 
 def read_table(
-    path: Path, *, header: Collection[str] = (), width: int = 1, comment: str = ""
+    path: Path, *, header: Collection[str] = (), width: int = 1, comment: str | tuple[str, ...] = ""
 ) -> Iterator[Row]:
     """The rows of a CSV or TSV file, with no space around a cell and no empty column in front.
 
@@ -31,6 +32,8 @@ def read_table(
     width: without such a row, those at the top with fewer cells are a title, and are left out.
     comment: lines that begin so are left out.
     """
+    if path.suffix.lower() in (".xlsx", ".xls", ".ods", ".numbers"):
+        raise InputError(f"{path}: a workbook is not read here. Save the sheet as CSV.")
     lines = decoding.read_lines(path)
     if comment:
         lines = ("\n" if line.startswith(comment) else line for line in lines)

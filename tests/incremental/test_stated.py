@@ -129,6 +129,7 @@ def test_what_matches_nothing_is_named_with_its_line(resolve):
         ({"cast": "Lotse\tder Alte\nKoch\tAlte\n"}, "line 2: 'Alte' names the entity of line 1"),
         ({"pins": pins((ER, KOCH, "gleich"))}, "line 2: the relation is 'gleich'"),
         ({"pins": pins(("Er", KOCH, "same"))}, "line 2: mention is 'Er'"),
+        ({"pins": pins(("12.000", KOCH, "same"))}, "line 2: mention is '12.000'"),
         ({"pins": "test\t1\t2\tsame\n"}, "line 1: no column doc_key"),
     ],
 )
@@ -144,12 +145,44 @@ def test_refusals(resolve, files, message):
         "Figuren\r\n\r\nName;Alias 1;Alias 2\r\nJörg Roth;Jörg;der Wirt\r\n;;\r\nAnna;;\r\n",
         "Jörg Roth, Jörg, der Wirt\nAnna\n",
         "Jörg Roth\tJörg, der Wirt\nAnna\n",
+        "Jo\u0308rg\u00a0Roth\t\x1b[32mJörg\x1b[0m\tder  Wirt\nAn\u00adna\n",
+        'Jörg Roth;"Jörg\nder Wirt"\nAnna;\n',
+        "Aliases\tName\nJörg, der Wirt\tJörg Roth\n\tAnna\n",
+        ",name,aliases\n0,Jörg Roth,Jörg,der Wirt\n,name,aliases\n1,Anna\n",
+        "Name;Rufname;Rolle\nJörg Roth;Jörg;der Wirt\nAnna\n",
+        "```tsv\nJörg Roth\tJörg\tder Wirt\nAnna\n```\n",
     ],
 )
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_cast_as_users_save_it(read, cast, encoding):
     roles = [role[1:] for role in read(cast=cast, encoding=encoding).cast]
     assert roles == [("Jörg Roth", ("Jörg", "der Wirt")), ("Anna", ())]
+
+
+def test_a_cast_names_the_columns_that_it_leaves_out(read):
+    with pytest.warns(mlncoref.MlncorefWarning, match="not read: 'Nr', 'Bemerkung'"):
+        cast = read(cast="Nr;Name;Alias;Bemerkung\n1;Roth;Jörg;geprüft\n2;Anna;;geprüft\n").cast
+    assert [role[1:] for role in cast] == [("Roth", ("Jörg",)), ("Anna", ())]
+
+
+def test_a_workbook_is_refused_with_a_remedy(tmp_path):
+    (path := tmp_path / "cast.xlsx").write_bytes(b"PK\x03\x04")
+    with pytest.raises(mlncoref.InputError, match="Save the sheet as CSV"):
+        read_stated(path, None)
+
+
+@pytest.mark.parametrize("offset", ["12.016", "12,016", "12\u00a0016", "12'016"])
+def test_pins_with_grouped_digits(read, offset):
+    text = f"```\nDoc Key\tmention\tother\trelation\na\t{offset}\t7\tsame\n```\n"
+    assert [pin[1:] for pin in read(pins=text).pins] == [("a", (12016, -1), (7, -1), True)]
+
+
+@pytest.mark.parametrize(("key", "file"), [("Bär", "Ba\u0308r"), ("Ba\u0308r", "Bär")])
+@pytest.mark.filterwarnings("error")
+def test_a_key_matches_with_composed_or_decomposed_umlauts(read, key, file):
+    stated = read(pins=f"{HEADER}{key}\t3\t7\tsame\n")
+    assert len(stated.pins_of(file)) == 1
+    stated.warn_of_unused_pins([file])
 
 
 def test_pins_as_users_save_them(read):
