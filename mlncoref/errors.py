@@ -1,5 +1,7 @@
 """What can go wrong. Each message is one line that names the cause and the remedy."""
 
+import warnings
+
 
 class MlncorefError(Exception):
     """The base of every error that mlncoref raises on purpose."""
@@ -31,3 +33,7 @@ class UsageError(MlncorefError, ValueError):
 
 class MlncorefWarning(UserWarning):
     """The work goes on, but the result may not be what was meant."""
+
+
+def warn(message: str, stacklevel: int = 1) -> None:
+    warnings.warn(message, MlncorefWarning, stacklevel=stacklevel + 1)

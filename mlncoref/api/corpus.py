@@ -2,7 +2,6 @@
 
 import math
 import os
-import warnings
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
@@ -12,7 +11,7 @@ from typing import TYPE_CHECKING
 from mlncoref.corpora import catalogue, named
 from mlncoref.corpora.formats.columns import Columns
 from mlncoref.document import KINDS, Document, Kind
-from mlncoref.errors import MlncorefWarning, UsageError
+from mlncoref.errors import UsageError, warn
 from mlncoref.parsing.annotation import parsed
 from mlncoref.parsing.parser import Parser
 from mlncoref.render.tabulation import Table
@@ -125,12 +124,10 @@ class Corpus:
                     counts[kind, number in chained] += 1
         for kind in _TAGGED.values():
             if counts[kind, False] >= _MANY * max(counts[kind, True], 1):
-                warnings.warn(
+                warn(
                     f"{self.name}: {counts[kind, False]:,} {kind} pronouns are in no chain and "
                     f"{counts[kind, True]:,} in one, so such pronouns count as having no "
-                    f"antecedent. If the corpus leaves them out, give --unannotated {kind}.",
-                    MlncorefWarning,
-                    stacklevel=2,
+                    f"antecedent. If the corpus leaves them out, give --unannotated {kind}."
                 )
 
 

@@ -1,6 +1,5 @@
 """What an evaluation compares: a model, loaded or trained, and its rivals."""
 
-import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
@@ -11,7 +10,7 @@ from mlncoref.api.corpus import Corpus, choose
 from mlncoref.api.resolver import Resolver
 from mlncoref.api.train import tuned_on, unseen
 from mlncoref.document import Document
-from mlncoref.errors import MlncorefWarning, ModelError, PipelineError, UsageError
+from mlncoref.errors import ModelError, PipelineError, UsageError, warn
 from mlncoref.eval.baselines import features, rules, timbl
 from mlncoref.eval.experiments import ablation, runs
 from mlncoref.eval.experiments.findings import BASELINES
@@ -73,7 +72,7 @@ class Experiment:
                 "learn the formulas from. Add documents, or name a --model."
             )
         if number < 2:
-            _warn("TiMBL is left out, as there is no other document for it to learn from.")
+            warn("TiMBL is left out, as there is no other document for it to learn from.")
             self.baselines.remove("timbl")
             return [Fold([], test)]
         progress.say(f"There is no separate train split, so training takes {number} folds.")
@@ -173,7 +172,7 @@ class Experiment:
         tested = [document for fold in self.folds for document in fold.test]
         if count := sum(mark(document) in seen for document in tested):
             share = f"{count:,} of these {len(tested):,} documents"
-            _warn(f"{model.name} learned from {share}, so the scores are too high.")
+            warn(f"{model.name} learned from {share}, so the scores are too high.")
             return f"{text}, INCLUDING {share.upper()}"
         # An older record names a corpus and its split, but no documents.
         name = self.corpus.entry.name
@@ -181,7 +180,7 @@ class Experiment:
             x.get("split") for x in model.corpora if x.get("name") == name and "marks" not in x
         }
         if splits & {self.split, "all", "selection"} or (splits and self.split == "all"):
-            _warn(
+            warn(
                 f"{model.name} learned from {name}, and does not record from which documents. "
                 "If these are among them, the scores are too high."
             )
@@ -226,7 +225,7 @@ def chosen_baselines(wanted: Sequence[str] | None) -> list[str]:
     if "timbl" in chosen and not timbl.is_installed():
         if wanted:
             raise PipelineError(timbl.MISSING)
-        _warn(f"TiMBL is left out. {timbl.MISSING}")
+        warn(f"TiMBL is left out. {timbl.MISSING}")
         chosen.remove("timbl")
     return chosen
 
@@ -242,7 +241,3 @@ def chosen_templates(formulas: FormulaSet, wanted: Sequence[str]) -> list[str]:
     if wanted and len(names) < 2:
         raise UsageError("--ablate needs two templates or more. Add to the formulas.")
     return [name for name in names if name in wanted or "all" in wanted]
-
-
-def _warn(message: str) -> None:
-    warnings.warn(message, MlncorefWarning, stacklevel=2)

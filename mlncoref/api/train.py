@@ -1,7 +1,6 @@
 """`mlncoref.train`: from corpora to a model."""
 
 import os
-import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -13,7 +12,7 @@ from mlncoref.api.pinned import pinned
 from mlncoref.api.resolver import Resolver
 from mlncoref.api.weights import Weights
 from mlncoref.document import Document
-from mlncoref.errors import MlncorefWarning, ModelError, UsageError
+from mlncoref.errors import ModelError, UsageError, warn
 from mlncoref.eval.metrics import pronouns
 from mlncoref.formulas.files import DEFAULT, SETS, load_formulas
 from mlncoref.formulas.instances import sources_of
@@ -274,9 +273,10 @@ def unseen(model: Model, documents: Sequence[Document], corpus: Corpus) -> list[
     seen = tuned_on(model)
     kept = [document for document in documents if mark(document) not in seen]
     if len(kept) < len(documents):
-        _warn(
+        warn(
             f"{corpus.entry.name}: {len(documents) - len(kept):,} of {len(documents):,} documents "
-            "are left out, as the encoder was tuned on them."
+            "are left out, as the encoder was tuned on them.",
+            stacklevel=3,
         )
     return kept
 
@@ -284,16 +284,14 @@ def unseen(model: Model, documents: Sequence[Document], corpus: Corpus) -> list[
 def _warn_of_little(trained: trainer.Trained, own: Sequence[str], is_meant: bool) -> None:
     instances, tables = sum(map(len, trained.instances)), trained.network.tables
     if instances < _FEW and not is_meant:
-        _warn(
+        warn(
             f"The model rests on only {instances:,} instances, so it will resolve far worse than "
-            "a shipped one. To adapt that to your documents, add --from de or --from de-fast."
+            "a shipped one. To adapt that to your documents, add --from de or --from de-fast.",
+            stacklevel=3,
         )
     if idle := [name for name in own if not tables.get(name, True)]:
-        _warn(
+        warn(
             f"No weight was learned for {', '.join(idle)}, which fired too rarely. "
-            "Check the constants against `mlncoref formulas --predicates`, or use more text."
+            "Check the constants against `mlncoref formulas --predicates`, or use more text.",
+            stacklevel=3,
         )
-
-
-def _warn(message: str) -> None:
-    warnings.warn(message, MlncorefWarning, stacklevel=4)

@@ -4,8 +4,10 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 
 from mlncoref.corpora import splits
-from mlncoref.corpora.formats import tei
 from mlncoref.document import KINDS, Coverage, Document, Kind
+
+# A pronoun in no chain mostly refers to a thing, so none of them is a negative example.
+PEOPLE_ONLY = Coverage(complete=frozenset(), partial=frozenset(KINDS), people_only=True)
 
 
 def _as_it_is(document: Document) -> Document:
@@ -28,8 +30,8 @@ class Corpus:
     adapt: Callable[[Document], Document] = _as_it_is
 
 
-def _coverage(*, partial: tuple[Kind, ...] = (), outside: tuple[Kind, ...] = ()) -> Coverage:
-    return Coverage(frozenset(KINDS) - {*partial, *outside, "adverb"}, frozenset(partial))
+def _coverage(*, partial: tuple[Kind, ...]) -> Coverage:
+    return Coverage(frozenset(KINDS) - {*partial, "adverb"}, frozenset(partial))
 
 
 def _tuebadz(document: Document) -> Document:
@@ -55,7 +57,7 @@ def _parcorfull(document: Document) -> Document:
 
 
 def _litbank(document: Document) -> Document:
-    return replace(document, key=document.key.removesuffix("_brat"), coverage=tei.COVERAGE)
+    return replace(document, key=document.key.removesuffix("_brat"), coverage=PEOPLE_ONLY)
 
 
 def _any(name: str, title: str, format_name: str) -> Corpus:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from mlncoref.corpora.formats import registry as formats
+from mlncoref.corpora.formats import registry
 from mlncoref.document import Document
 from mlncoref.errors import OutputError
 from mlncoref.files import atomic_file
@@ -15,7 +15,7 @@ _NAME_BYTES = 200
 
 def to_file(documents: Iterable[Document], format_name: str, path: Path) -> None:
     with atomic_file(path) as stream:
-        for piece in formats.write_all(documents, format_name):
+        for piece in registry.write_all(documents, format_name):
             stream.write(piece.encode("utf-8", "replace"))
 
 
@@ -32,7 +32,7 @@ def to_folder(
             count += 1
             name = f"{stem}-{count}"
         taken.add(name.lower())
-        path = folder / (name + formats.WRITERS[format_name].suffix)
+        path = folder / (name + registry.WRITERS[format_name].suffix)
         refuse_input(path, protected)
         to_file([document], format_name, path)
 

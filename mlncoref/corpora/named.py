@@ -8,7 +8,7 @@ from pathlib import Path
 from mlncoref import progress
 from mlncoref.corpora import real, sources, splits
 from mlncoref.corpora.catalogue import ALIASES, CORPORA, Corpus
-from mlncoref.corpora.formats import registry as formats
+from mlncoref.corpora.formats import registry
 from mlncoref.corpora.formats.columns import Columns
 from mlncoref.corpora.sources import Source
 from mlncoref.document import Document
@@ -26,7 +26,7 @@ def describe(name: str) -> Corpus:
     if (known := ALIASES.get(plain, plain)) in CORPORA and not name.startswith((".", "/")):
         return CORPORA[known]
     if os.path.exists(name):  # noqa: PTH110 (Path's can raise)
-        return Corpus(Path(name).resolve().stem, name, formats.READ, evaluation_split="all")
+        return Corpus(Path(name).resolve().stem, name, registry.READ, evaluation_split="all")
     near = "".join(f" Did you mean {n}?" for n in difflib.get_close_matches(plain, CORPORA, 1))
     raise UsageError(f"There is no corpus {name!r}.{near} Choose from {', '.join(CORPORA)}.")
 
@@ -155,15 +155,15 @@ def _refuse_repeats(entries: list[splits.Entry], place: Path) -> None:
 def _files(corpus: Corpus, place: Path) -> list[tuple[Source, str]]:
     """Where a folder has the same texts in several forms, the files of the best one."""
     only = corpus.formats[0] if len(corpus.formats) == 1 and not corpus.home else None
-    files = formats.corpus_files(place, None if place.is_file() else only)
+    files = registry.corpus_files(place, None if place.is_file() else only)
     found = {name for _, name in files}
     best = next((name for name in corpus.formats if name in found), None)
-    if best is None and found & set(formats.READ):
+    if best is None and found & set(registry.READ):
         raise InputError(
             f"{place}: is in the format {min(found)}, so it is not {corpus.title}. "
             f"Give the right path, or pass the path itself as --corpus."
         )
-    if best is not None and corpus.formats != formats.READ:
+    if best is not None and corpus.formats != registry.READ:
         files = [(source, name) for source, name in files if name == best]
     for pattern in corpus.prefer:
         if preferred := [file for file in files if re.search(pattern, str(file[0].path))]:
@@ -173,7 +173,7 @@ def _files(corpus: Corpus, place: Path) -> list[tuple[Source, str]]:
 
 def _read(corpus: Corpus, source: Source, format_name: str, columns: Columns) -> list[Document]:
     try:
-        documents = formats.read_source(source, format_name, columns)
+        documents = registry.read_source(source, format_name, columns)
         return list(progress.track(documents, f"Reading {source.path.name}"))
     except InputError as error:
         # The release has merge-conflict markers in this one file.

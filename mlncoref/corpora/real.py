@@ -4,7 +4,6 @@ import hashlib
 import json
 import re
 import unicodedata
-import warnings
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
@@ -20,7 +19,7 @@ from mlncoref.corpora.formats.builder import Builder
 from mlncoref.corpora.formats.inline import add_paragraph
 from mlncoref.corpora.sources import Source
 from mlncoref.document import KINDS, Coverage, Document, Quotation
-from mlncoref.errors import InputError, MlncorefWarning
+from mlncoref.errors import InputError, warn
 
 FORMAT = 1
 _HERE = Path(__file__).resolve().parent
@@ -54,11 +53,9 @@ def load(place: Path) -> dict[str, list[Document]]:
     if not parts["all"]:
         raise InputError(f"{place}: holds none of the texts of the corpus real. {_REMEDY}")
     if missing:
-        warnings.warn(
+        warn(
             f"{place}: passages that are missing or changed are left out: {', '.join(missing)}. "
-            f"{_REMEDY}",
-            MlncorefWarning,
-            stacklevel=2,
+            f"{_REMEDY}"
         )
     return parts
 

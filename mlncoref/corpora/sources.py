@@ -8,7 +8,6 @@ import posixpath
 import re
 import tarfile
 import unicodedata
-import warnings
 import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
@@ -19,7 +18,7 @@ from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
 from mlncoref.corpora import limits
-from mlncoref.errors import InputError, MlncorefWarning
+from mlncoref.errors import InputError, warn
 from mlncoref.inputs.decoding import decode, read_all
 
 ARCHIVE_ENDINGS = (".zip", ".tar", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz")
@@ -114,7 +113,7 @@ class Source:
         return InputError(f"{self.label}{f', line {line}' if line else ''}: {message}")
 
     def warn(self, message: str) -> None:
-        warnings.warn(f"{self.label}: {message}", MlncorefWarning, stacklevel=2)
+        warn(f"{self.label}: {message}")
 
 
 def quoted(text: object) -> str:

@@ -1,8 +1,10 @@
 """One self-contained page, without scripts, that has a chart and a table for each template."""
 
+from dataclasses import replace
 from importlib import resources
 
 from mlncoref.render.markup import frame
+from mlncoref.render.tabulation import as_html
 from mlncoref.weights.charts import chart, scale, words
 from mlncoref.weights.report import Report
 from mlncoref.weights.sheets import Sheet
@@ -49,14 +51,6 @@ def _section(sheet: Sheet, report: Report) -> str:
 
 
 def _folded(sheet: Sheet, limit: int) -> str:
-    listed = table(sheet, limit)
-    header, *rows = listed.cells(words)
-    lines = "\n".join(
-        "<tr>"
-        + "".join(f"<th>{cell}</th>" for cell in row[: listed.labels])
-        + "".join(f"<td>{cell}</td>" for cell in row[listed.labels :])
-        + "</tr>"
-        for row in (header, *rows)
-    )
+    listed = as_html(replace(table(sheet, limit), title="", note=""))
     part = f" of the {limit} strongest" if limit < len(sheet.rows) else ""
-    return f'<details><summary>Table{part}</summary><table class="list">{lines}</table></details>'
+    return f'<details class="list"><summary>Table{part}</summary>{listed}</details>'

@@ -3,74 +3,82 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable
+from typing import Generic, TypeVar
 
 from mlncoref.corpora import limits
 from mlncoref.corpora.formats import columns
 from mlncoref.corpora.formats.builder import Builder
-from mlncoref.corpora.sources import Source, quoted
+from mlncoref.corpora.sources import quoted
 from mlncoref.document import Document, Span
-from mlncoref.errors import InputError
 
+T = TypeVar("T")
 EMPTY = frozenset({"", "-", "_", "*"})
 _ITEM = re.compile(r"(\(?)(\w[\w.:-]*)(\)?)|\|")
 
 
-class Brackets:
-    """Reads one document's cells, in order."""
+class OpenMentions(Generic[T]):
+    """The mentions whose closing bracket is still to come, each with what its reader keeps."""
 
     def __init__(self, builder: Builder, lenient: bool = False) -> None:
-        self._builder = builder
+        self.builder = builder
         self._lenient = lenient  # whether a bracket without its partner is dropped
-        self._open: dict[str, list[tuple[int, int]]] = defaultdict(list)
+        self._stacks: dict[str, list[tuple[int, T]]] = defaultdict(list)
         self._depth = 0
+
+    def open(self, chain: str, kept: T, line: int) -> None:
+        self._stacks[chain].append((line, kept))
+        self._depth += 1
+        if self._depth > limits.NESTING:
+            raise self.builder.source.error(
+                f"over {limits.NESTING} mentions are open. Close them.", line
+            )
+
+    def close(self, chain: str, line: int) -> T | None:
+        if self._stacks[chain]:
+            self._depth -= 1
+            return self._stacks[chain].pop()[1]
+        self._unpaired(
+            f"{quoted(chain + ')')} closes a mention that was never opened. "
+            "Add its opening bracket or remove it.",
+            line,
+        )
+        return None
+
+    def finish(self) -> None:
+        left = ((line, chain) for chain, stack in self._stacks.items() for line, _ in stack)
+        for line, chain in sorted(left):
+            self._unpaired(
+                f"{quoted('(' + chain)} opens a mention that is never closed. "
+                "Add its closing bracket, or get a complete copy.",
+                line,
+            )
+
+    def _unpaired(self, message: str, line: int) -> None:
+        if not self._lenient:
+            raise self.builder.source.error(message, line)
+        self.builder.notes["unpaired brackets"] += 1
+
+
+class Brackets(OpenMentions[int]):
+    """Reads one document's cells, in order."""
 
     def read(self, cell: str, token: int, line: int) -> None:
         """Items without a bracket are passed over: PCC repeats the number inside a mention."""
         if cell in EMPTY:
             return
-        error = self._builder.source.error
-        if _ITEM.sub("", cell) or not (
-            "(" in cell or ")" in cell or columns.COREFERENCE.match(cell)
-        ):
-            raise error(
+        has_items = "(" in cell or ")" in cell or columns.COREFERENCE.match(cell)
+        if _ITEM.sub("", cell) or not has_items:
+            raise self.builder.source.error(
                 f"the last column has {quoted(cell)}, not coreference brackets. "
                 "Write (7, 7), (7) or - there, or complete the line.",
                 line,
             )
         for opens, chain, closes in _ITEM.findall(cell):
             if opens:
-                self._builder.announce(chain)
-                self._open[chain].append((token, line))
-                self._depth += 1
-                if self._depth > limits.NESTING:
-                    raise error(f"over {limits.NESTING} mentions are open. Close them.", line)
-            if closes:
-                if not self._open[chain]:
-                    if self._lenient:
-                        self._builder.notes["unpaired brackets"] += 1
-                        continue
-                    raise error(
-                        f"{quoted(chain + ')')} closes a mention that was never opened. "
-                        "Add its opening bracket or remove it.",
-                        line,
-                    )
-                self._depth -= 1
-                self._builder.mention(chain, self._open[chain].pop()[0], token + 1)
-
-    def finish(self) -> None:
-        left = [(line, chain) for chain, stack in self._open.items() for _, line in stack]
-        if left and self._lenient:
-            self._builder.notes["unpaired brackets"] += len(left)
-        elif left:
-            raise never_closed(self._builder.source, *min(left))
-
-
-def never_closed(source: Source, line: int, chain: str) -> InputError:
-    return source.error(
-        f"{quoted('(' + chain)} opens a mention that is never closed. "
-        "Add its closing bracket, or get a complete copy.",
-        line,
-    )
+                self.builder.announce(chain)
+                self.open(chain, token, line)
+            if closes and (start := self.close(chain, line)) is not None:
+                self.builder.mention(chain, start, token + 1)
 
 
 def items(

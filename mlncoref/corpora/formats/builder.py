@@ -123,25 +123,3 @@ class Builder:
             source={**(kept or {}), "gaps": self.gaps, "notes": dict(+self.notes)},
             **fields,
         )
-
-
-class Components:
-    """Joins things into groups, link by link."""
-
-    def __init__(self) -> None:
-        self._above: dict[Hashable, Hashable] = {}
-
-    def __contains__(self, item: Hashable) -> bool:
-        return item in self._above
-
-    def group(self, item: Hashable) -> Hashable:
-        """The one member that stands for the item's group."""
-        above = self._above
-        while above.setdefault(item, item) != item:
-            above[item] = above[above[item]]
-            item = above[item]
-        return item
-
-    def join(self, one: Hashable, other: Hashable) -> None:
-        one, other = self.group(one), self.group(other)
-        self._above[one] = other

@@ -1,6 +1,5 @@
 """Writing CoNLL-U with CorefUD's coreference."""
 
-import warnings
 from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import groupby, pairwise
@@ -9,7 +8,7 @@ from mlncoref.corpora.formats import columns, entities, features, tags, universa
 from mlncoref.corpora.formats.conllu import COREFERENCE, DECLARATION, NEWDOC, Original, cells_of
 from mlncoref.corpora.formats.writing import is_spaced, one_line, one_word
 from mlncoref.document import Document, Span
-from mlncoref.errors import MlncorefWarning
+from mlncoref.errors import warn
 
 
 def write(document: Document) -> str:
@@ -50,11 +49,9 @@ def _within_sentences(document: Document) -> list[list[Span]]:
     chains = [[cut(span) for span in chain] for chain in document.chains or ()]
     given = {span for chain in document.chains or () for span in chain}
     if count := sum(span not in given for chain in chains for span in chain):
-        warnings.warn(
+        warn(
             f"{document.key}: CorefUD has no mentions across sentences, so {count} are cut short. "
-            "The conll and jsonl formats keep them.",
-            MlncorefWarning,
-            stacklevel=2,
+            "The conll and jsonl formats keep them."
         )
     return chains
 

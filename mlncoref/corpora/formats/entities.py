@@ -3,9 +3,7 @@
 import re
 import zlib
 from collections import defaultdict
-from dataclasses import dataclass
 
-from mlncoref.corpora import limits
 from mlncoref.corpora.formats import brackets, columns
 from mlncoref.corpora.formats.builder import Builder
 from mlncoref.corpora.sources import quoted
@@ -17,53 +15,33 @@ _ITEM = re.compile(r"\(([^()]+)(\)?)|(?<![^()])([^()]++)\)")
 _PART = re.compile(r"(.*)\[([0-9]{1,4})/([0-9]{1,4})\]\Z")
 
 
-@dataclass(slots=True)
-class _Opened:
-    node: int
-    head: str
-    line: int
-
-
-class Entities:
+class Entities(brackets.OpenMentions[tuple[int, str]]):
     """Reads one document's brackets. A node is a word or an empty node."""
 
     def __init__(self, builder: Builder) -> None:
-        self._builder = builder
+        super().__init__(builder)
         self._tokens: list[int] = []  # for each node; -1 for an empty one
-        self._open: dict[str, list[_Opened]] = defaultdict(list)
         self._parts: dict[tuple[str, int, int], list[list[int]]] = defaultdict(list)
-        self._depth = 0
 
     def read(self, value: str, token: int, fields: list[str], line: int) -> None:
         """Take in the next node and the value of its `Entity=`, which can be empty."""
         self._tokens.append(token)
         if not value:
             return
-        error = self._builder.source.error
         if _ITEM.sub("", value):
-            raise error(f"Entity={quoted(value)} is ill-formed. Mend its brackets.", line)
+            message = f"Entity={quoted(value)} is ill-formed. Mend its brackets."
+            raise self.builder.source.error(message, line)
         for opening, single, closing in _ITEM.findall(value):
             if opening:
                 given = dict(zip(fields, opening.split("-"), strict=False))
                 name = given.get("eid") or given.get("GRP") or opening.partition("-")[0]
-                self._open[name].append(_Opened(len(self._tokens) - 1, given.get("head", ""), line))
-                self._builder.announce(name.partition("[")[0])
-                self._depth += 1
-                if self._depth > limits.NESTING:
-                    raise error(f"over {limits.NESTING} mentions are open. Close them.", line)
-            if single or closing:
-                self._close(closing or name, line)
+                self.builder.announce(name.partition("[")[0])
+                self.open(name, (len(self._tokens) - 1, given.get("head", "")), line)
+            if (single or closing) and (opened := self.close(closing or name, line)):
+                self._add(closing or name, *opened)
 
-    def _close(self, name: str, line: int) -> None:
-        if not self._open[name]:
-            raise self._builder.source.error(
-                f"{quoted(name + ')')} closes a mention that was never opened. "
-                "Add its opening bracket or remove it.",
-                line,
-            )
-        self._depth -= 1
-        opened = self._open[name].pop()
-        nodes = self._tokens[opened.node :]
+    def _add(self, name: str, first_node: int, given_head: str) -> None:
+        nodes = self._tokens[first_node:]
         if part := _PART.match(name):
             name, number, count = part[1], int(part[2]), int(part[3])
             earlier = self._parts[name, number - 1, count]
@@ -71,21 +49,19 @@ class Entities:
             if number < count:
                 self._parts[name, number, count].append(nodes)
                 return
-        place = int(opened.head) if columns.is_number(opened.head) else 0
+        place = int(given_head) if columns.is_number(given_head) else 0
         words = [token for token in nodes if token >= 0]
         if words:
             head = nodes[place - 1] if 0 < place <= len(nodes) else -1
-            self._builder.scattered_mention(name, words, head)
+            self.builder.scattered_mention(name, words, head)
         else:
-            self._builder.notes["zero mentions left out"] += 1
+            self.builder.notes["zero mentions left out"] += 1
 
     def finish(self) -> None:
-        left = [(opened.line, name) for name, stack in self._open.items() for opened in stack]
-        if left:
-            raise brackets.never_closed(self._builder.source, *min(left))
+        super().finish()
         for (name, number, count), unfinished in self._parts.items():
             if unfinished:
-                raise self._builder.source.error(
+                raise self.builder.source.error(
                     f"a mention of {quoted(name)} ends with part {number} of {count}. "
                     "Add the other parts."
                 )

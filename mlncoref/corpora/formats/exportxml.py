@@ -4,9 +4,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from sys import intern
 
+from networkx.utils import UnionFind
+
 from mlncoref.corpora import limits
 from mlncoref.corpora.formats import columns, features, safexml
-from mlncoref.corpora.formats.builder import Builder, Components
+from mlncoref.corpora.formats.builder import Builder
 from mlncoref.corpora.formats.mmax import span_tokens
 from mlncoref.corpora.formats.safexml import Element, identifier
 from mlncoref.corpora.sources import Source, quoted
@@ -23,7 +25,7 @@ _UNKNOWN = "relations of an unknown type"
 def read(source: Source) -> Iterator[Document]:
     faults: Counter[str] = Counter()
     count = 0
-    for _, element in safexml.events(source, tags=("text", "body")):
+    for element in safexml.elements(source, tags=("text", "body")):
         article = _Article(source, element, count + 1)
         if article.words:
             count += 1
@@ -117,7 +119,7 @@ class _Article:
         return -1
 
     def _add_chains(self) -> None:
-        builder, chains = self.builder, Components()
+        builder, chains = self.builder, UnionFind()
         heads: dict[tuple[int, int], int] = {}
 
         def mention(element: Element | None) -> tuple[int, int] | None:
@@ -142,12 +144,12 @@ class _Article:
             elif kind in _NO_SINGLE_ANTECEDENT or len(targets) != 1:
                 builder.unlabelled.add(word)
             elif target := mention(self._element(targets[0])):
-                chains.join(own, target)
+                chains.union(own, target)
             else:
                 builder.unlabelled.add(word)
         for span, head in heads.items():
-            if span in chains:
-                builder.mention(chains.group(span), *span, head)
+            if span in chains.parents:
+                builder.mention(chains[span], *span, head)
 
     def _element(self, name: str) -> Element | None:
         return self.words[self.position[name]] if name in self.position else self.nodes.get(name)

@@ -5,14 +5,13 @@ curation/DOC/CURATION_USER. Those of a user can be zipped.
 """
 
 import re
-import warnings
 from collections import defaultdict
 from dataclasses import replace
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from mlncoref.corpora.sources import Source
-from mlncoref.errors import MlncorefWarning
+from mlncoref.errors import warn
 
 Files = list[tuple[Source, str]]  # each with its format
 
@@ -54,11 +53,9 @@ def once(files: Files) -> Files:
         kept.append((replace(best.source, path=path), best.format_name))
         untouched += [best.source.label] * (best.rank >= _INITIAL)
     if untouched:
-        warnings.warn(
+        warn(
             f"{len(untouched):,} of the project's {len(texts):,} texts have no annotator's file, "
-            f"and are read as they were imported (such as {untouched[0]}).",
-            MlncorefWarning,
-            stacklevel=2,
+            f"and are read as they were imported (such as {untouched[0]})."
         )
     return kept
 

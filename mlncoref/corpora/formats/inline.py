@@ -1,7 +1,6 @@
 """Mentions marked in running text: `[Der Stadtrat]1 vertagte [[seine]1 Sitzung]2.`"""
 
 import re
-import warnings
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
@@ -12,7 +11,7 @@ from mlncoref.corpora.formats.builder import Builder
 from mlncoref.corpora.formats.writing import is_spaced, one_line
 from mlncoref.corpora.sources import Source
 from mlncoref.document import Document, Span
-from mlncoref.errors import MlncorefWarning
+from mlncoref.errors import warn
 
 VERSION = 1
 HEADER = f"# mlncoref inline {VERSION}\n"
@@ -109,11 +108,9 @@ def write(document: Document) -> str:
         before[span.start] += "["
         after[span.end - 1] = f"]{chain}{after[span.end - 1]}"
     if crossing:
-        warnings.warn(
+        warn(
             f"{document.key}: {crossing} mentions cross another and are left out. "
-            "The jsonl format keeps them.",
-            MlncorefWarning,
-            stacklevel=2,
+            "The jsonl format keeps them."
         )
     pieces = [f"# doc: {one_line(document.key)}"]
     for i, token in enumerate(document.tokens):

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator, Mapping
 
+from networkx.utils import UnionFind
+
 from mlncoref.corpora.formats import safexml
-from mlncoref.corpora.formats.builder import Builder, Components
+from mlncoref.corpora.formats.builder import Builder
 from mlncoref.corpora.formats.safexml import Element, descendants
 from mlncoref.corpora.sources import Source
 from mlncoref.document import Document
@@ -58,15 +60,15 @@ def _value(root: Element, name: str) -> str:
 
 
 def _add_chains(builder: Builder, markables: Mapping[str, tuple[Element, list[int]]]) -> None:
-    chains = Components()
+    chains = UnionFind()
     for name, (markable, tokens) in markables.items():
         if (group := markable.get("coref_class", markable.get("coref_set", ""))) not in _NO_VALUE:
-            chains.join(name, group)
+            chains.union(name, group)
         link = next((value for key in _LINKS if (value := markable.get(key))), "")
         target = link if ":" in link else f"{name.partition(':')[0]}:{link}"
         several = ";" in link or target.startswith("groups:")
         if target in markables and not several:
-            chains.join(name, target)
+            chains.union(name, target)
         if markable.get("type") == "pleonastic":
             builder.non_referring.add(tokens[-1])
         elif len(tokens) == 1 and (
@@ -76,5 +78,5 @@ def _add_chains(builder: Builder, markables: Mapping[str, tuple[Element, list[in
         ):
             builder.unlabelled.add(tokens[0])
     for name, (_, tokens) in markables.items():
-        if name in chains:
-            builder.scattered_mention(chains.group(name), tokens)
+        if name in chains.parents:
+            builder.scattered_mention(chains[name], tokens)

@@ -1,6 +1,7 @@
 """Reading XML with no network, no external files and no entities, in whatever encoding it has."""
 
 import re
+from collections import deque
 from collections.abc import Iterator
 from typing import Any
 
@@ -43,9 +44,9 @@ def _telling(source: Source) -> bytes:
     return head + late + next(chunks, b"")
 
 
-def events(source: Source, tags: tuple[str, ...] | None = None) -> Iterator[tuple[str, Element]]:
+def elements(source: Source, tags: tuple[str, ...] | None = None) -> Iterator[Element]:
     """Each element with one of the tags, at its end. The caller clears it when done."""
-    parser = etree.XMLPullParser(
+    parser: Any = etree.XMLPullParser(
         ("end",),
         tag=tags,
         encoding=markup_encoding(_telling(source), source.encoding),
@@ -61,15 +62,13 @@ def events(source: Source, tags: tuple[str, ...] | None = None) -> Iterator[tupl
     try:
         for count, chunk in enumerate(source.chunks(limits.XML_BYTES, _CHUNK)):
             parser.feed(chunk if count else _LATE_DECLARATION.sub(rb"\2\1", chunk))
-            found: Any = parser.read_events()
-            for kind, element in found:
+            for _, element in parser.read_events():
                 if not checked:
                     _refuse_entities(source, element)
                     checked = True
-                yield kind, element
+                yield element
         parser.close()
-        found = parser.read_events()
-        yield from found
+        yield from (element for _, element in parser.read_events())
     except etree.XMLSyntaxError as error:
         reason = " ".join(re.sub(r", line \d+, column \d+.*", "", error.msg or "empty").split())
         raise source.error(
@@ -86,13 +85,8 @@ def _refuse_entities(source: Source, element: Element) -> None:
 
 
 def parse(source: Source) -> Element:
-    """The root of a whole file."""
-    root = None
-    for _, root in events(source):  # noqa: B007 (the root ends last)
-        pass
-    if root is None:
-        raise source.error("holds no XML. Get a complete copy.")
-    return root
+    """The root of a whole file, which is the last element to end."""
+    return deque(elements(source), maxlen=1).pop()
 
 
 def descendants(element: Element, wanted: str) -> Iterator[Element]:

@@ -4,14 +4,14 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import replace
 
+from networkx.utils import UnionFind
+
+from mlncoref.corpora.catalogue import PEOPLE_ONLY
 from mlncoref.corpora.formats import safexml
-from mlncoref.corpora.formats.builder import Builder, Components
+from mlncoref.corpora.formats.builder import Builder
 from mlncoref.corpora.formats.safexml import Element, descendants, identifier
 from mlncoref.corpora.sources import Source
-from mlncoref.document import KINDS, Coverage, Document, Quotation
-
-# A pronoun in no chain mostly refers to a thing, so none of them is a negative example.
-COVERAGE = Coverage(complete=frozenset(), partial=frozenset(KINDS), people_only=True)
+from mlncoref.document import Document, Quotation
 
 
 def key_of(source: Source) -> str:
@@ -33,23 +33,23 @@ def read(source: Source) -> Iterator[Document]:
     def inside(element: Element) -> list[int]:
         return [position[word] for word in descendants(element, "w") if word in position]
 
-    entities = Components()
+    entities = UnionFind()
     mentions = [name for name in descendants(root, "persName") if identifier(name)]
     first = {identifier(name): name.get("prev", "").lstrip("#") for name in reversed(mentions)}
     for own, earlier in first.items():
-        entities.join(own, earlier or own)
+        entities.union(own, earlier or own)
     for name in mentions:
         if tokens := inside(name):
-            entity = entities.group(name.get("prev", "").lstrip("#") or identifier(name))
+            entity = entities[name.get("prev", "").lstrip("#") or identifier(name)]
             builder.mention(entity, tokens[0], tokens[-1] + 1)
-    document = builder.build(coverage=COVERAGE)
+    document = builder.build(coverage=PEOPLE_ONLY)
     by_span = {span: n for n, chain in enumerate(document.chains or ()) for span in chain}
     number = {entity: by_span[min(spans.values())] for entity, spans in builder.chains.items()}
     quotations = []
     for quote in descendants(root, "quote"):
         who = next((sp.get("who", "") for sp in quote if safexml.name(sp) == "sp"), "").lstrip("#")
         if tokens := inside(quote):
-            speaker = number.get(entities.group(who))
+            speaker = number.get(entities[who])
             is_speech = quote.get("type") not in ("name", "other")
             quotations.append(Quotation(tokens[0], tokens[-1] + 1, speaker, None, is_speech))
     yield replace(document, quotations=tuple(quotations))

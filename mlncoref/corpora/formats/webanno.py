@@ -3,11 +3,12 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import NamedTuple
 
+from networkx.utils import UnionFind
+
 from mlncoref.corpora.formats import columns, features
-from mlncoref.corpora.formats.builder import Builder, Components
+from mlncoref.corpora.formats.builder import Builder
 from mlncoref.corpora.sources import Source, quoted
 from mlncoref.document import Document
 
@@ -30,13 +31,6 @@ class Layer(NamedTuple):
     name: str
     columns: dict[str, int]
     end: int  # the column after its last
-
-
-@dataclass(frozen=True, slots=True)
-class Original:
-    """The file's lines as they were read, for the writer."""
-
-    lines: tuple[str, ...]
 
 
 def layers_of(lines: tuple[str, ...]) -> list[Layer]:
@@ -100,16 +94,16 @@ class _Relations:
         return any(map(_IDENTITY.search, (self.name, *(arc[2] for arc in self._arcs))))
 
     def add_to(self, builder: Builder) -> None:
-        entities = Components()
+        entities = UnionFind()
         for one, other, label, line in self._arcs:
             if one not in self._spans or other not in self._spans:
                 raise builder.source.error("a relation joins no span. Export the file again.", line)
             if _OTHER_TIE.search(label):
                 builder.notes["relations other than identity"] += 1
             else:
-                entities.join(one, other)
+                entities.union(one, other)
         for name, tokens in self._spans.items():
-            builder.mention(entities.group(name), tokens[0], tokens[-1] + 1)
+            builder.mention(entities[name], tokens[0], tokens[-1] + 1)
 
 
 def _plain(cell: str) -> str:
@@ -173,7 +167,7 @@ def read(source: Source) -> Iterator[Document]:
             "one of relations between spans with 'coref' in its name or its labels."
         )
     features.mark_tagged_names(builder.tokens, 0, name_tags)
-    yield builder.build(annotated=bool(chains or custom), kept={"webanno": Original(lines)})
+    yield builder.build(annotated=bool(chains or custom), kept={"webanno": lines})
 
 
 def _rows(

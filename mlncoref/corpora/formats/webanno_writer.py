@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from mlncoref.corpora.formats.webanno import ROW, Original, chain_layer, layers_of
+from mlncoref.corpora.formats.webanno import ROW, chain_layer, layers_of
 from mlncoref.corpora.formats.writing import is_spaced, one_line
 from mlncoref.document import Document
 
@@ -21,7 +21,7 @@ _PLAIN_GAP = re.compile(r"[ \t\r\n\u00a0]*\Z")
 def write(document: Document) -> str:
     """A document that was read from this format keeps its other layers."""
     original = document.source.get("webanno")
-    lines = original.lines if isinstance(original, Original) else tuple(_lines(document))
+    lines = original if isinstance(original, tuple) else tuple(_lines(document))
     return "\n".join(_with_chains(lines, document)).rstrip("\n") + "\n"
 
 

@@ -5,9 +5,8 @@ import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 
-from mlncoref.errors import ModelError, PipelineError
-from mlncoref.eval.baselines import features
-from mlncoref.eval.baselines import rules as baselines
+from mlncoref.errors import ModelError
+from mlncoref.eval.baselines import features, rules
 from mlncoref.eval.baselines.features import Examples, Vector
 from mlncoref.formulas.instances import Instances
 from mlncoref.incremental.question import Question
@@ -27,10 +26,8 @@ class Classifier:
     """IB1 with the overlap metric and gain ratio weights, which are TiMBL's defaults."""
 
     def __init__(self, examples: Examples) -> None:
-        try:
-            import timblapi  # the `timbl` wrapper around it prints
-        except ImportError as error:
-            raise PipelineError(MISSING) from error
+        import timblapi  # the `timbl` wrapper around it prints
+
         # TiMBL prints a warning for a feature with one value, so it is shown none.
         columns = enumerate(zip(*examples.vectors, strict=True))
         self._varying = [n for n, values in columns if len(set(values)) > 1]
@@ -74,6 +71,6 @@ class Timbl:
         instance = self._evidence.build(question)
         classifier = self._classifiers.get(features.type_of(instance))
         if classifier is None:
-            return baselines.most_recent(question)
+            return rules.most_recent(question)
         shares = list(map(classifier.share, features.vectors(instance)))
-        return baselines.answer(question, question.options[shares.index(max(shares))])
+        return rules.answer(question, question.options[shares.index(max(shares))])

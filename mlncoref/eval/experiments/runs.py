@@ -4,7 +4,7 @@ import random
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from typing import NamedTuple
 
 from mlncoref import progress
@@ -45,20 +45,17 @@ Rival = Callable[[System, Sequence[Document]], System]
 """Makes another system from the model and the same training documents."""
 
 
-@dataclass(slots=True)
 class Findings:
     """Everything that was counted. The tallies of all systems are in the order of `documents`."""
 
-    documents: list[Document] = field(default_factory=list)
-    tallies: dict[str, list[tally.Tally]] = field(default_factory=lambda: defaultdict(list))
-    cases: list[causes.Case] = field(default_factory=list)
-    judged: dict[str, list[dict[tuple[int, int], bool]]] = field(
-        default_factory=lambda: defaultdict(list)
-    )  # in an ablation: whether the decision on each span was right
-    counted: list[headline.Counted] = field(default_factory=list)
-    chains: dict[str, list[consistency.Consistency]] = field(
-        default_factory=lambda: defaultdict(list)
-    )
+    def __init__(self) -> None:
+        self.documents: list[Document] = []
+        self.tallies: dict[str, list[tally.Tally]] = defaultdict(list)
+        self.cases: list[causes.Case] = []
+        # In an ablation: whether the decision on each span was right.
+        self.judged: dict[str, list[dict[tuple[int, int], bool]]] = defaultdict(list)
+        self.counted: list[headline.Counted] = []
+        self.chains: dict[str, list[consistency.Consistency]] = defaultdict(list)
 
 
 def works(documents: Sequence[Document]) -> list[str]:

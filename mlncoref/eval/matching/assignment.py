@@ -12,14 +12,12 @@ def best_pairs(gains: Mapping[tuple[A, B], float]) -> list[tuple[A, B]]:
     """The pairs with the highest total gain. Rivals are compared group by group to save memory."""
     if not gains:
         return []
-    from scipy.cluster.hierarchy import DisjointSet
+    from networkx.utils import UnionFind
     from scipy.optimize import linear_sum_assignment
 
-    linked = DisjointSet()
+    linked = UnionFind()
     for left, right in gains:
-        linked.add((0, left))
-        linked.add((1, right))
-        linked.merge((0, left), (1, right))
+        linked.union((0, left), (1, right))
     groups = defaultdict(list)
     for pair in gains:
         groups[linked[0, pair[0]]].append(pair)

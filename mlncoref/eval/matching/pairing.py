@@ -1,12 +1,11 @@
 """Checking that a key and a response are about the same text."""
 
-import warnings
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
 from mlncoref.document import Document
-from mlncoref.errors import InputError, MlncorefWarning
+from mlncoref.errors import InputError, warn
 
 _NO_FORM = frozenset({"", "_", "-"})
 _REMEDY = "Resolve the key's own documents and tokens, as in: mlncoref resolve KEY --format jsonl"
@@ -114,12 +113,12 @@ def _warn_of_forms(key: Sequence[Document], response: Sequence[Document], path: 
     pairs = list(zip(key, response, strict=True))
     compared = [(a, b) for a, b in pairs if _has_forms(a) and _has_forms(b)]
     if missing := sum(bool(a.tokens) for a, _ in pairs) - len(compared):
-        _warn(
+        warn(
             f"{path}: word forms are missing here or in the key in {missing} of {len(key)} "
             "documents, so their tokens are matched by position alone."
         )
     if others := [(a, b, i) for a, b in compared for i in _other_forms(a, b)]:
-        _warn(
+        warn(
             f"{path}: {len(others)} word forms differ from the key's, first in document "
             f"{others[0][0].key!r} at {_contrast(*others[0])}. Tokens are matched by position."
         )
@@ -129,12 +128,8 @@ def _warn_of_repeats(response: Sequence[Document], path: Path) -> None:
     for document in response:
         spans = Counter(span[:2] for chain in document.chains or () for span in chain)
         if repeated := [span for span, times in spans.items() if times > 1]:
-            _warn(
+            warn(
                 f"{path}: the mention at {_place(document, repeated[0][0])} of document "
                 f"{document.key!r} is in several chains. Such a mention counts in the first only."
             )
             return
-
-
-def _warn(message: str) -> None:
-    warnings.warn(message, MlncorefWarning, stacklevel=3)

@@ -23,20 +23,16 @@ def response(
 
 
 def tallies(
-    gold: Sequence[Document],
-    results: Sequence[Result],
-    settings: Settings = DEFAULTS,
-    *,
-    chains: bool = True,
+    gold: Sequence[Document], results: Sequence[Result], *, by_chain: bool = True
 ) -> list[Tally]:
-    """The counts of each document. Without `chains`, only ARCS by mention and success."""
+    """The counts of each document. Without `by_chain`, only ARCS by mention and success."""
     return [
-        count(align(document, response(document, result), settings), chains=chains)
+        count(align(document, response(document, result), DEFAULTS), by_chain=by_chain)
         for document, result in zip(gold, results, strict=True)
     ]
 
 
 def summary(gold: Sequence[Document], results: Sequence[Result], title: str = "") -> Table:
     """Success and ARCS for each pronoun."""
-    counted = tallies(gold, results, chains=False)
+    counted = tallies(gold, results, by_chain=False)
     return scores.pronoun_table(scores.pronouns(counted, interval=False), title)

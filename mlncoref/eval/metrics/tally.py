@@ -5,22 +5,21 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 
 from mlncoref.eval.matching.alignment import Aligned
-from mlncoref.eval.metrics import arcs
-from mlncoref.eval.metrics import chains as metrics
+from mlncoref.eval.metrics import arcs, chains
 from mlncoref.eval.metrics.chains import Counts, Score
 
 Vector = Sequence[float]
 Group = tuple[str, str]  # part of speech, lemma
 
 _COUNTERS = {
-    "muc": metrics.muc,
-    "bcub": metrics.bcub,
-    "ceafm": metrics.ceafm,
-    "ceafe": metrics.ceafe,
-    "lea": metrics.lea,
-    "mentions": metrics.mentions,
-    "links": metrics.links,
-    "non_links": metrics.non_links,
+    "muc": chains.muc,
+    "bcub": chains.bcub,
+    "ceafm": chains.ceafm,
+    "ceafe": chains.ceafe,
+    "lea": chains.lea,
+    "mentions": chains.mentions,
+    "links": chains.links,
+    "non_links": chains.non_links,
 }
 _JUDGES = {"immediate": arcs.immediate, "inferred": arcs.inferred, "success": arcs.success}
 
@@ -33,19 +32,19 @@ class Tally:
     outcomes: dict[str, dict[Group, Counter[str]]]  # by ARCS variant, or "success"
 
 
-def count(aligned: Aligned, *, chains: bool = True) -> Tally:
-    """Count a document. Without `chains`, only what is counted mention by mention."""
+def count(aligned: Aligned, *, by_chain: bool = True) -> Tally:
+    """Count a document. Without `by_chain`, only what is counted mention by mention."""
     key, response = arcs.places(aligned.key), arcs.places(aligned.response)
     outcomes: dict[str, dict[Group, Counter[str]]] = {}
     for name, judge in _JUDGES.items():
         outcomes[name] = defaultdict(Counter)
         for markable, outcome in judge(key, response):
             outcomes[name][markable.pos, markable.lemma][outcome] += 1
-    if not chains:
+    if not by_chain:
         return Tally({}, outcomes)
     counts = {name: counter(aligned.key, aligned.response) for name, counter in _COUNTERS.items()}
     counts["entities"], counts["entity_mentions"] = arcs.anchors(aligned.key, aligned.response)
-    counts["mor"] = metrics.overlap(
+    counts["mor"] = chains.overlap(
         (markable.words for chain in aligned.key for markable in chain),
         (markable.words for chain in aligned.found for markable in chain),
     )
@@ -74,11 +73,11 @@ def _of_chains(combine: Callable[..., Score], *names: str) -> Measure:
 
 
 def _mean(*counts: Counts) -> Score:
-    return metrics.mean([each.score for each in counts])
+    return chains.mean([each.score for each in counts])
 
 
 def _harmonic(first: Counts, second: Counts) -> Score:
-    return Score(*map(metrics.harmonic, first.score, second.score))
+    return Score(*map(chains.harmonic, first.score, second.score))
 
 
 def by_mention(variant: str, *, lemmas: Collection[str] = (), pos: str = "") -> Measure:
@@ -101,8 +100,8 @@ def by_mention(variant: str, *, lemmas: Collection[str] = (), pos: str = "") -> 
 
 MEASURES = {
     **{name: _of_chains(_mean, name) for name in ("muc", "bcub", "ceafm", "ceafe", "lea")},
-    "blanc": _of_chains(metrics.blanc, "links", "non_links"),
-    "blanc_corefud": _of_chains(metrics.corefud_blanc, "links", "non_links"),
+    "blanc": _of_chains(chains.blanc, "links", "non_links"),
+    "blanc_corefud": _of_chains(chains.corefud_blanc, "links", "non_links"),
     "conll": _of_chains(_mean, "muc", "bcub", "ceafe"),
     "mentions": _of_chains(_mean, "mentions"),
     "mor": _of_chains(_mean, "mor"),

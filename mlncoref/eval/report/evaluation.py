@@ -20,10 +20,6 @@ NAMES = {
     PAIRWISE: "Mention-pair",
     GOLD: "Gold chains",
 }
-_PAIRED = (
-    "In brackets: the 95% paired bootstrap interval over documents. "
-    "p: two-sided randomisation test, not corrected for the number of tests."
-)
 
 
 def tables(found: Figures) -> list[Table]:
@@ -140,7 +136,7 @@ def _difference_table(
             x = pair["measures"].get(name, {"value": None, "interval": None, "p": None})
             rows[-1] += percent(x["value"], x["interval"], "+"), p_cell(x["p"])
     columns = [column for _, heading in measures for column in (heading, "p")]
-    return Table(f"{title}, on {POOLED}", ["", *columns], rows, f"{note} {_PAIRED}".strip())
+    return Table(f"{title}, on {POOLED}", ["", *columns], rows, f"{note} {scores.PAIRED}".strip())
 
 
 def comparisons(found: Figures) -> Table:
@@ -177,7 +173,7 @@ def held_out(found: Figures) -> Table:
     note = (
         "The full model less one trained without the template. Right: the decisions of a whole "
         "run, that for no antecedent included. Log-likelihood: of the right answer, per instance, "
-        f"with all earlier answers right. {_PAIRED}"
+        f"with all earlier answers right. {scores.PAIRED}"
     )
     columns = ["", "Where", "Instances", "Right %", "Gain", "p", "Log-likelihood gain", "p"]
     return Table("Held-out ablation, by class", columns, rows, note, 2)

@@ -1,6 +1,5 @@
 """The tables and the plot of the knowledge network's experiments, from their counts."""
 
-import importlib.util
 import io
 import json
 from collections.abc import Iterator, Mapping, Sequence
@@ -10,11 +9,10 @@ from typing import Any
 
 import numpy as np
 
-from mlncoref.errors import PipelineError
 from mlncoref.eval.metrics import resampling
 from mlncoref.eval.metrics.chains import Counts
 from mlncoref.eval.metrics.tally import Measure, Tally
-from mlncoref.files import atomic_file, write_text
+from mlncoref.files import write_text
 from mlncoref.knowledge.network import names, scoring
 from mlncoref.knowledge.network.items import TYPES
 from mlncoref.render.tabulation import NOTHING, Table, percent
@@ -218,12 +216,7 @@ def _plot(corpora: Figures) -> str:
 
 def check_output(folder: Path) -> None:
     """Fail now, and not after the training, if the plot or the figures cannot be written."""
-    if importlib.util.find_spec("matplotlib") is None:
-        raise PipelineError(
-            "The plot needs matplotlib. Install it with `pip install 'mlncoref[plots]'`."
-        )
-    with atomic_file(folder / ".mlncoref-trial"):
-        pass
+    write_text(folder / ".mlncoref-trial", "")
     (folder / ".mlncoref-trial").unlink()
 
 

@@ -27,6 +27,10 @@ LABELS = {
     "arcs_anchor": "ARCS anchor",
 }
 INTERVALS = "In brackets: the 95% bootstrap interval over documents."
+PAIRED = (
+    "In brackets: the 95% paired bootstrap interval over documents. "
+    "p: two-sided randomisation test, not corrected for the number of tests."
+)
 
 
 def figures(measure: Measure, tallies: Sequence[Tally], *, interval: bool = True) -> Figures:
@@ -154,8 +158,4 @@ def difference_table(found: Mapping[str, Figures], first: str, second: str) -> T
         [LABELS.get(name, name), percent(x["value"], x["interval"], "+"), p_cell(x["p"])]
         for name, x in found.items()
     ]
-    note = (
-        "In brackets: the 95% paired bootstrap interval over documents. "
-        "p: two-sided randomisation test, not corrected for the number of rows."
-    )
-    return Table(f"{first} less {second}", ["", "Difference", "p"], rows, note)
+    return Table(f"{first} less {second}", ["", "Difference", "p"], rows, PAIRED)

@@ -12,17 +12,8 @@ from mlncoref import progress
 from mlncoref.document import Document
 from mlncoref.errors import InputError
 from mlncoref.files import write_text
-from mlncoref.knowledge.network import baselines, linguistic, scoring, training
+from mlncoref.knowledge.network import baselines, linguistic, names, scoring, training
 from mlncoref.knowledge.network.english import parser_for
-from mlncoref.knowledge.network.names import (
-    AGAIN,
-    COMPLETE,
-    GOLD,
-    NO_ATTENTION,
-    NO_KNOWLEDGE,
-    RECENCY,
-    RULES,
-)
 from mlncoref.knowledge.network.resolver import Network
 from mlncoref.knowledge.network.settings import Settings
 from mlncoref.knowledge.network.training import Prepared
@@ -47,21 +38,22 @@ class Corpus(NamedTuple):
 
 
 def variants(settings: Settings, sources: Sequence[str], corpus: Corpus) -> dict[str, Settings]:
-    found = {COMPLETE: settings, NO_KNOWLEDGE: replace(settings, knowledge=False)}
+    found = {names.COMPLETE: settings, names.NO_KNOWLEDGE: replace(settings, knowledge=False)}
     if corpus.ablated:
-        found[NO_ATTENTION] = replace(settings, attention=False)
+        found[names.NO_ATTENTION] = replace(settings, attention=False)
         found |= {f"- {source}": replace(settings, without=(source,)) for source in sources}
         for more in range(1, corpus.seeds):
-            found[f"{AGAIN} {settings.seed + more}"] = replace(settings, seed=settings.seed + more)
-        found[GOLD] = replace(settings, gold_mentions=True)
+            found[f"{names.AGAIN} {settings.seed + more}"] = replace(
+                settings, seed=settings.seed + more
+            )
+        found[names.GOLD] = replace(settings, gold_mentions=True)
     return found
 
 
 def baseline_counts(test: Sequence[Prepared], language: str, store: Store) -> dict[str, Any]:
-    return {
-        RECENCY: _counts([baselines.recency(each.document, each.items) for each in test], 0),
-        RULES: _counts([baselines.rules(e.document, e.items, language, store) for e in test], 0),
-    }
+    recency = [baselines.recency(each.document, each.items) for each in test]
+    rules = [baselines.rules(each.document, each.items, language, store) for each in test]
+    return {names.RECENCY: _counts(recency, 0), names.RULES: _counts(rules, 0)}
 
 
 def _counts(scored: Sequence[scoring.Scored], threshold: float) -> Any:
@@ -92,7 +84,12 @@ def run(corpora: Sequence[Corpus], store: Store, settings: Settings, journal: Pa
     if mined:
         texts = annotated([d for corpus in corpora for d in corpus.train], vectors.parser)
         store.add(mining.preferences(mining.count_edges(texts), min_count=MIN_COUNT))
-    experiments = _Experiments(corpora, vectors, store, settings, journal)
+    tests = {c.name: training.prepare(c.test, vectors, store, settings) for c in corpora}
+    if empty := [name for name, test in tests.items() if not test]:
+        raise InputError(f"{empty[0]}: its test split has no pronoun to resolve. Leave it out.")
+    content = [[(d.text, d.chains) for d in split] for c in corpora for split in c[1:4]]
+    inputs = _digest((__version__, list(tests), content, list(store)))
+    experiments = _Experiments(vectors, store, settings, tests, journal, inputs)
     return {
         "settings": asdict(settings),
         "sources": store.sources(),
@@ -101,21 +98,13 @@ def run(corpora: Sequence[Corpus], store: Store, settings: Settings, journal: Pa
     }
 
 
-class _Experiments:
-    def __init__(
-        self,
-        corpora: Sequence[Corpus],
-        vectors: Vectors,
-        store: Store,
-        base: Settings,
-        journal: Path,
-    ) -> None:
-        self.vectors, self.store, self.base, self.journal = vectors, store, base, journal
-        self.tests = {c.name: training.prepare(c.test, vectors, store, base) for c in corpora}
-        if empty := [name for name, test in self.tests.items() if not test]:
-            raise InputError(f"{empty[0]}: its test split has no pronoun to resolve. Leave it out.")
-        texts = [[(d.text, d.chains) for d in split] for c in corpora for split in c[1:4]]
-        self.inputs = _digest((__version__, list(self.tests), texts, list(store)))
+class _Experiments(NamedTuple):
+    vectors: Vectors
+    store: Store
+    base: Settings
+    tests: dict[str, list[Prepared]]
+    journal: Path
+    inputs: str  # a digest of all but the settings
 
     def on(self, corpus: Corpus) -> Figures:
         vectors, store, base = self.vectors, self.store, self.base
@@ -135,7 +124,7 @@ class _Experiments:
             if settings.gold_mentions:  # the last variant, so nothing needs all spans any more
                 train, dev, test = (training.prepare(s, vectors, store, settings) for s in splits)
                 figures["gold_baselines"] = baseline_counts(test, base.language, store)
-            others = self.tests if name in (COMPLETE, NO_KNOWLEDGE) else {}
+            others = self.tests if name in (names.COMPLETE, names.NO_KNOWLEDGE) else {}
             path = self.journal / f"{_digest((self.inputs, corpus.name, settings))}.json"
             try:
                 found = json.loads(path.read_bytes())

@@ -38,9 +38,9 @@ def count(documents: Sequence[Scored], threshold: float) -> Array:
     return counts
 
 
-def measures(sums: Array, gold: int = REACHABLE) -> Array:
-    """Precision, recall and F1, from counts in the last dimension. `GOLD` is the stricter base."""
-    right, predicted, wanted = sums[..., RIGHT], sums[..., PREDICTED], sums[..., gold]
+def measures(sums: Array) -> Array:
+    """Precision, recall and F1, from counts in the last dimension."""
+    right, predicted, wanted = sums[..., RIGHT], sums[..., PREDICTED], sums[..., REACHABLE]
     totals = np.stack([predicted, wanted, (predicted + wanted) / 2], -1)
     return np.asarray(right[..., None] / np.maximum(totals, 0.5))
 

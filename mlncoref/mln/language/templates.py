@@ -1,11 +1,10 @@
 """Reading formula files, and checking them against the predicates that exist."""
 
 import difflib
-import warnings
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 
-from mlncoref.errors import FormulaError, MlncorefWarning
+from mlncoref.errors import FormulaError, warn
 from mlncoref.mln.instance import HIDDEN, Predicate
 from mlncoref.mln.language import syntax, variables
 from mlncoref.mln.language.formula import (
@@ -60,7 +59,7 @@ def parse_formulas(
                         fault = never_taken(predicate.name, constant, predicate.values)
                         if not stored:
                             raise Mistake(f"{fault} `mlncoref formulas --predicates` lists all.")
-                        warnings.warn(f"{place}: {fault}", MlncorefWarning, stacklevel=2)
+                        warn(f"{place}: {fault}")
             except Mistake as mistake:
                 raise FormulaError(f"{place}: {mistake}") from None
             found.append(template if stored or file in shipped else replace(template, place=place))

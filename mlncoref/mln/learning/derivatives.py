@@ -42,9 +42,7 @@ def derivatives(network: Network, instances: Sequence[Instance]) -> Derivatives:
     blocks = [design.matrix]
     dense = [(start, rows, real) for real in design.reals for start, rows in real.blocks]
     for _, rows, real in sorted(dense, key=lambda block: block[0]):
-        shape = design.matrix.shape[0], len(real.degrees)
-        pick = sparse.csr_matrix((np.ones(len(rows)), (rows, real.source[rows])), shape)
-        blocks.append(pick @ sparse.csr_matrix(real.degrees))
+        blocks.append(design.picks(real, rows) @ sparse.csr_matrix(real.degrees))
     names = [(each.template.name, each.key) for each in design.formulas]
     kept = [at for at, (name, key) in enumerate(names) if key in network.tables[name]]
     worlds = np.arange(len(design.owner))

@@ -1,6 +1,5 @@
 """The evidence of all training instances as columns, in which plain templates are grounded."""
 
-import warnings
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -10,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from mlncoref.errors import MlncorefWarning, ModelError
+from mlncoref.errors import ModelError, warn
 from mlncoref.mln.instance import Instance, Predicate, Value
 from mlncoref.mln.language.formula import FormulaSet, Key, Template, slot_value
 from mlncoref.mln.language.templates import never_taken
@@ -91,7 +90,7 @@ class Evidence:
             if codes := np.unique(column[column != _ABSENT]).tolist():
                 seen = [value for code in codes if isinstance(value := self._values[code], str)]
                 fault = never_taken(name, constant, seen, " in the training instances")
-                warnings.warn(f"{template.place}: {fault}", MlncorefWarning, stacklevel=2)
+                warn(f"{template.place}: {fault}")
 
     def _fill(self, members: list[int]) -> None:
         """Enter the codes of instances that carry the same predicates, in the same order."""

@@ -169,6 +169,11 @@ class Design:
         cells = np.ones(len(worlds)), worlds, np.arange(len(worlds) + 1)
         return sparse.csr_matrix(cells, (len(worlds), len(self.owner)))
 
+    def picks(self, real: Real, rows: Indices) -> Any:
+        """A row for each part. These have a 1 for their row of the real predicate's degrees."""
+        shape = self.matrix.shape[0], len(real.degrees)
+        return sparse.csr_matrix((np.ones(len(rows)), (rows, real.source[rows])), shape)
+
     def rows(self, worlds: Indices) -> Any:
         """The symbolic columns of these worlds."""
         return self.matrix[worlds] if self._parts is None else self._parts[worlds] @ self.matrix

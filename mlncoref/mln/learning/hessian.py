@@ -63,10 +63,7 @@ def _real_differences(
             wanted = np.flatnonzero(places >= 0)
             if not len(wanted):
                 continue
-            shape = design.matrix.shape[0], len(real.degrees)
-            mixture = signs @ sparse.csr_matrix(
-                (np.ones(len(rows)), (rows, real.source[rows])), shape
-            )
+            mixture = signs @ design.picks(real, rows)
             if len(touched := np.flatnonzero(mixture.getnnz(1))):
                 values = mixture[touched].astype(np.float32) @ real.degrees
                 values *= np.sqrt(mass[touched, None], dtype=np.float32)
@@ -131,8 +128,9 @@ def _core(design: Design, columns: Indices, stiffness: Floats, limits: tuple[int
     return np.append(rising[symbolic][-limits[0] :], np.sort(rising[~symbolic][-limits[1] :]))
 
 
-def _factor(matrix: Floats, added: Floats) -> Any:
-    """The lower Cholesky factor of a symmetric matrix plus a diagonal. It overwrites the matrix."""
+def _factor(matrix: Floats, diagonal: Floats, precisions: Floats) -> Any:
+    """The lower Cholesky factor of a sampled curvature plus the prior's. It overwrites `matrix`."""
+    added = precisions + np.maximum(diagonal / 2 - matrix.diagonal(), 0)  # what the sample missed
     matrix[np.diag_indices_from(matrix)] += added + 1e-10 * matrix.diagonal()
     return linalg.cholesky(matrix.T, lower=True, overwrite_a=True, check_finite=False)
 
@@ -149,8 +147,7 @@ class Scaling:
         diagonal = _diagonal(design, probabilities, pairs)
         self._core = _core(design, np.arange(len(diagonal)), diagonal / precisions, GUIDE_COLUMNS)
         matrix = _information(design, pairs, self._core)
-        missed = np.maximum(diagonal[self._core] / 2 - matrix.diagonal(), 0)  # by the sample
-        self._lower = _factor(matrix, precisions[self._core] + missed)
+        self._lower = _factor(matrix, diagonal[self._core], precisions[self._core])
         self._scale = 1 / np.sqrt(diagonal + precisions)
 
     def step(self, point: Floats) -> Floats:
@@ -204,8 +201,7 @@ def standard_errors(design: Design, probabilities: Floats, precisions: Floats) -
         columns = _core(design, members, diagonal / precisions, ERROR_COLUMNS)
         own = of_instance[design.owner[one]] == group
         matrix = _information(design, (one[own], other[own], mass[own]), columns)
-        missed = np.maximum(diagonal[columns] / 2 - matrix.diagonal(), 0)
-        lower = _factor(matrix, precisions[columns] + missed)
+        lower = _factor(matrix, diagonal[columns], precisions[columns])
         inverse = linalg.lapack.dpotri(lower, lower=1, overwrite_c=1)[0]  # its lower triangle
         middle, prior = inverse.diagonal().copy(), precisions[columns]
         inverse *= inverse

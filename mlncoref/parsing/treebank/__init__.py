@@ -1,11 +1,10 @@
 """A treebank's annotation in the labels and tree shapes of spaCy's German pipelines."""
 
-import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from mlncoref.document import Document, Token
-from mlncoref.errors import InputError, MlncorefWarning
+from mlncoref.errors import InputError, warn
 from mlncoref.parsing.treebank import tueba, ud
 from mlncoref.parsing.treebank.tree import Tree
 
@@ -52,11 +51,9 @@ def own_annotation(
     """As much of their own annotation as the documents have, and the rest from `parse`."""
     unparsed = [document for document in documents if not document.scheme]
     if unparsed:
-        warnings.warn(
+        warn(
             f"{len(unparsed):,} of {len(documents):,} documents have no dependency parse, so it "
-            "comes from spaCy, as does any other layer that they lack.",
-            MlncorefWarning,
-            stacklevel=2,
+            "comes from spaCy, as does any other layer that they lack."
         )
     parsed = iter(parse(unparsed) if unparsed else ())
     return [to_tiger(d) if d.scheme else _overlaid(d, next(parsed)) for d in documents]
