@@ -3,23 +3,25 @@
 import json
 import os
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import click
 
 from mlncoref import progress
+from mlncoref.cli.declaring import one_of, together
 from mlncoref.corpora import conversion, counts, named
 from mlncoref.corpora.catalogue import CORPORA
-from mlncoref.corpora.formats import registry as formats
+from mlncoref.corpora.formats import registry
 from mlncoref.corpora.formats.columns import Columns
 from mlncoref.document import Document
 from mlncoref.inputs.decoding import known_encoding, read_all
 
 FORMAT_VERSION = 1
 
-_OPTIONS = (
+_input_options = together(
     click.argument("inputs", nargs=-1, metavar="[INPUT]..."),
     click.option("--corpus", metavar="NAME", help=f"Instead of INPUT: {', '.join(CORPORA)}."),
     click.option("--path", metavar="PATH", help="Where that corpus is. Default: in MLNCOREF_DATA."),
@@ -27,58 +29,46 @@ _OPTIONS = (
     click.option(
         "--from",
         "given",
-        type=click.Choice(formats.READ),
+        type=click.Choice(registry.READ),
         help="The format of INPUT. Default: told from the content.",
     ),
-    click.option(
+    one_of(
         "--columns",
-        type=click.Choice(["gold", "predicted"]),
-        default="gold",
-        show_default=True,
-        help="Which of the two sets of columns to read from a SemEval-2010 file.",
+        ["gold", "predicted"],
+        "Which of the two sets of columns to read from a SemEval-2010 file.",
     ),
     click.option("--encoding", help="The encoding of INPUT. Default: told from the bytes."),
 )
 
 
-def _input_options(function: Callable[..., None]) -> Callable[..., None]:
-    for option in reversed(_OPTIONS):
-        function = option(function)
-    return function
-
-
+@dataclass
 class _Selection:
     """The documents that the options name: files, or a corpus with its splits."""
 
-    def __init__(
-        self,
-        inputs: tuple[str, ...],
-        corpus: str | None,
-        path: str | None,
-        split: str | None,
-        given: str | None,
-        columns: Columns,
-        encoding: str | None,
-    ) -> None:
-        if (
-            not corpus
-            and len(inputs) == 1
-            and inputs[0] in CORPORA
-            and not Path(inputs[0]).exists()
-        ):
-            corpus, inputs = inputs[0], ()
-        if not corpus and not inputs and path:
-            inputs, path = (path,), None
-        if bool(corpus) == bool(inputs):
+    inputs: tuple[str, ...]
+    corpus: str | None
+    path: str | None
+    split: str | None
+    given: str | None
+    columns: Columns
+    encoding: str | None
+
+    def __post_init__(self) -> None:
+        alone = self.inputs[0] if not self.corpus and len(self.inputs) == 1 else ""
+        if alone in CORPORA and not Path(alone).exists():
+            self.corpus, self.inputs = alone, ()
+        if not self.corpus and not self.inputs and self.path:
+            self.inputs, self.path = (self.path,), None
+        if bool(self.corpus) == bool(self.inputs):
             raise click.UsageError("Give either files as INPUT or a corpus with --corpus.")
-        if (given or encoding) if corpus else (path or split):
+        if (self.given or self.encoding) if self.corpus else (self.path or self.split):
             raise click.UsageError(
                 "--path and --split go with --corpus; --from and --encoding go with INPUT."
             )
-        self.inputs, self.corpus, self.split = inputs, corpus, split
-        self.given, self.columns = given, columns
-        self.encoding = encoding and known_encoding(encoding)
-        self.paths = [named.locate(corpus, path)] if corpus else [Path(name) for name in inputs]
+        self.encoding = self.encoding and known_encoding(self.encoding)
+        self.paths = (
+            [named.locate(self.corpus, self.path)] if self.corpus else [*map(Path, self.inputs)]
+        )
 
     def parts(self) -> dict[str, list[Document]]:
         """The documents by split or by input, and under "all"."""
@@ -98,15 +88,11 @@ class _Selection:
             yield from self._read(name)
 
     def _read(self, name: str) -> Iterator[Document]:
+        how: dict[str, Any] = {"columns": self.columns, "encoding": self.encoding}
         if name == "-":
             data = read_all(sys.stdin.buffer, "stdin")
-            return formats.read_bytes(
-                data, "stdin", self.given, columns=self.columns, encoding=self.encoding
-            )
-        documents = formats.read(
-            Path(name), self.given, columns=self.columns, encoding=self.encoding
-        )
-        return progress.track(documents, f"Reading {name}")
+            return registry.read_bytes(data, "stdin", self.given, **how)
+        return progress.track(registry.read(Path(name), self.given, **how), f"Reading {name}")
 
 
 @click.group("corpus")
@@ -174,7 +160,7 @@ def _as_text(title: str, figures: dict[str, Any]) -> str:
     "--format",
     "--to",
     "wanted",
-    type=click.Choice(list(formats.WRITERS)),
+    type=click.Choice(list(registry.WRITERS)),
     help="The format to write. Default: told from the ending of the output's name.",
 )
 @click.option(
@@ -196,15 +182,15 @@ def convert(wanted: str | None, output: str, **options: Any) -> None:
     INPUT is a file, a folder, an archive, or - for stdin.
     """
     target = Path(output)
-    endings = {writer.suffix: name for name, writer in reversed(formats.WRITERS.items())}
+    endings = {writer.suffix: name for name, writer in reversed(registry.WRITERS.items())}
     wanted = wanted or (endings | {".jsonlines": "jsonl"}).get(target.suffix.lower())
     if wanted is None:
-        raise click.UsageError(f"Name the format with --format: {', '.join(formats.WRITERS)}.")
+        raise click.UsageError(f"Name the format with --format: {', '.join(registry.WRITERS)}.")
     selection = _Selection(**options)
-    needs_folder = not formats.WRITERS[wanted].shared and not target.suffix
+    needs_folder = not registry.WRITERS[wanted].shared and not target.suffix
     if output == "-":
-        pieces = formats.write_all(selection.documents(), wanted)
-        for piece in pieces if formats.WRITERS[wanted].shared else list(pieces):
+        pieces = registry.write_all(selection.documents(), wanted)
+        for piece in pieces if registry.WRITERS[wanted].shared else list(pieces):
             click.echo(piece.encode("utf-8", "replace"), nl=False)
     elif output.endswith(("/", os.sep)) or os.path.isdir(output) or needs_folder:  # noqa: PTH112
         conversion.to_folder(selection.documents(), wanted, target, selection.paths)

@@ -7,7 +7,8 @@ from typing import Any
 import click
 
 import mlncoref
-from mlncoref.cli.learning import learning_options
+from mlncoref.cli.declaring import one_of, repeated
+from mlncoref.cli.learning import CORPUS_HELP, UNANNOTATED_HELP, learning_options
 from mlncoref.cli.options import Settings, resolver_options
 from mlncoref.cli.reporting import chosen_style, refuse_overwriting, report_options, write
 from mlncoref.dialects import Dialect
@@ -18,32 +19,19 @@ _SETTINGS = [each.name for each in fields(Settings) if each.name not in ("cast",
 
 
 @click.command()
-@click.option(
-    "--corpus",
-    metavar="NAME",
-    required=True,
-    help="tuebadz, semeval2010, droc, gerdracor, parcorfull, pcc, modern, real, a format (conll, "
-    "conllu, jsonl, webanno) or a path.",
-)
+@click.option("--corpus", metavar="NAME", required=True, help=CORPUS_HELP)
 @click.option("--path", help="The corpus's file, folder or archive. Default: under $MLNCOREF_DATA.")
 @click.option(
     "--split",
     type=click.Choice(["train", "dev", "test", "all"]),
     help="Default: test for TüBa-D/Z and SemEval, all for your own files, otherwise dev.",
 )
-@click.option(
-    "--unannotated",
-    type=click.Choice(KINDS),
-    metavar="KIND",
-    multiple=True,
-    help="A kind of mention that the corpus does not annotate, such as relative. May repeat.",
-)
+@repeated("--unannotated", "KIND", UNANNOTATED_HELP, type=click.Choice(KINDS))
 @resolver_options
-@click.option(
+@repeated(
     "--formulas",
-    metavar="NAME|FILE",
-    multiple=True,
-    help="In place of --model: learn these formulas from the corpus's train split. May repeat.",
+    "NAME|FILE",
+    "In place of --model: learn these formulas from the corpus's train split.",
 )
 @click.option(
     "--folds",
@@ -60,25 +48,17 @@ _SETTINGS = [each.name for each in fields(Settings) if each.name not in ("cast",
     help="May repeat. Default: all three.",
 )
 @click.option("--against", metavar="MODEL", help="A second model, for a paired test.")
-@click.option(
-    "--ablate",
-    metavar="TEMPLATE|all",
-    multiple=True,
-    help="Train again without this template, or without each in turn. May repeat.",
-)
-@click.option(
+@repeated("--ablate", "TEMPLATE|all", "Train again without this template, or without each in turn.")
+@repeated(
     "--where",
-    metavar="CLASS",
-    multiple=True,
-    help="Also measure the ablation on a class of pronoun: lemma=er,sie, kind=relative, or a "
-    "predicate of the pronoun with its values. May repeat.",
+    "CLASS",
+    "Also measure the ablation on a class of pronoun: lemma=er,sie, kind=relative, or a "
+    "predicate of the pronoun with its values.",
 )
-@click.option(
+@one_of(
     "--mentions",
-    type=click.Choice(["predicted", "gold"]),
-    default="predicted",
-    show_default=True,
-    help="Resolve the mentions that mlncoref finds, or the corpus's own.",
+    ["predicted", "gold"],
+    "Resolve the mentions that mlncoref finds, or the corpus's own.",
 )
 @click.option("--mention-pair", is_flag=True, help="Compare the engine with a mention-pair model.")
 @click.option(

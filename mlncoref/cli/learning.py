@@ -1,16 +1,17 @@
 """The options that `train` and `evaluate` share."""
 
-from collections.abc import Callable
-
 import click
 
-_OPTIONS = (
-    click.option(
-        "--words",
-        metavar="NAME=FILE",
-        multiple=True,
-        help="A word list, which gives predicates such as NAME_verb. May repeat.",
-    ),
+from mlncoref.cli.declaring import one_of, repeated, together
+
+CORPUS_HELP = (
+    "tuebadz, semeval2010, droc, gerdracor, parcorfull, pcc, modern, real, a format (conll, "
+    "conllu, jsonl, webanno) or a path."
+)
+UNANNOTATED_HELP = "A kind of mention that the corpus does not annotate, such as relative."
+
+learning_options = together(
+    repeated("--words", "NAME=FILE", "A word list, which gives predicates such as NAME_verb."),
     click.option(
         "--from",
         "start",
@@ -40,18 +41,9 @@ _OPTIONS = (
         help="Work on spaCy's parse, as raw text gets it, or on the corpus's own. "
         "Default: what the model learned on, or else spacy.",
     ),
-    click.option(
+    one_of(
         "--columns",
-        type=click.Choice(["gold", "predicted"]),
-        default="gold",
-        show_default=True,
-        help="Which columns of SemEval-2010 files are the corpus's own annotation.",
+        ["gold", "predicted"],
+        "Which columns of SemEval-2010 files are the corpus's own annotation.",
     ),
 )
-
-
-def learning_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Add `words`, `start`, `study`, `prior_stdev`, `passes`, `annotation` and `columns`."""
-    for option in reversed(_OPTIONS):
-        command = option(command)
-    return command

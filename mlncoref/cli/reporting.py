@@ -1,19 +1,18 @@
 """How `score`, `evaluate` and `weights` hand over their figures."""
 
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 import click
 
+from mlncoref.cli.declaring import Option, one_of, together
 from mlncoref.cli.options import dialect_option
 from mlncoref.files import atomic_file
 from mlncoref.render.endings import REPORTS, style_of
 
-_Command = Callable[..., None]
 
-
-def output_options(endings: Mapping[str, str]) -> Callable[[_Command], _Command]:
+def output_options(endings: Mapping[str, str]) -> Option:
     """Add `style`, `dialect` and `output`."""
     style = click.option(
         "--format",
@@ -27,22 +26,20 @@ def output_options(endings: Mapping[str, str]) -> Callable[[_Command], _Command]
         type=click.Path(dir_okay=False, readable=False, allow_dash=True, path_type=Path),
         help=f"Write to this file instead of stdout: {', '.join(endings)}.",
     )
-    return lambda command: style(dialect_option(output(command)))
+    return together(style, dialect_option, output)
 
 
-def report_options(command: _Command) -> _Command:
-    """Add `match`, `singletons`, `as_json` and the options of the output."""
-    match = click.option(
+report_options = together(
+    one_of(
         "--match",
-        type=click.Choice(["head", "partial", "exact"]),
-        default="head",
-        show_default=True,
-        help="Mentions match by their head, by lying inside the key's and holding its head, "
+        ["head", "partial", "exact"],
+        "Mentions match by their head, by lying inside the key's and holding its head, "
         "or by all their words.",
-    )
-    single = click.option("--singletons", is_flag=True, help="Count entities with one mention too.")
-    as_json = click.option("--json", "as_json", is_flag=True, help="The same as --format json.")
-    return match(single(as_json(output_options(REPORTS)(command))))
+    ),
+    click.option("--singletons", is_flag=True, help="Count entities with one mention too."),
+    click.option("--json", "as_json", is_flag=True, help="The same as --format json."),
+    output_options(REPORTS),
+)
 
 
 def chosen_style(output: Path | None, style: str | None, as_json: bool) -> str:

@@ -4,19 +4,18 @@ from pathlib import Path
 
 import click
 
+from mlncoref.cli.declaring import PATH, repeated
 from mlncoref.cli.reporting import chosen_style, refuse_overwriting, report_options, write
 from mlncoref.dialects import Dialect
 from mlncoref.document import KINDS, Kind
 from mlncoref.eval.matching.alignment import Match, Settings, align
 
-_FILE = click.Path(readable=False, path_type=Path)
-
 
 @click.command()
-@click.argument("key", type=_FILE)
-@click.argument("response", type=_FILE)
+@click.argument("key", type=PATH)
+@click.argument("response", type=PATH)
 @click.option(
-    "--against", type=_FILE, metavar="RESPONSE", help="A second response, for a paired test."
+    "--against", type=PATH, metavar="RESPONSE", help="A second response, for a paired test."
 )
 @click.option(
     "--parser",
@@ -24,12 +23,11 @@ _FILE = click.Path(readable=False, path_type=Path)
     help="Tag and parse the key with a German spaCy pipeline, such as de_core_news_md. "
     "Without this, heads and tags that the key lacks are guessed from the word forms.",
 )
-@click.option(
+@repeated(
     "--skip",
+    "KIND",
+    f"Leave a kind of mention out of both files: {', '.join(KINDS)}.",
     type=click.Choice(KINDS),
-    metavar="KIND",
-    multiple=True,
-    help=f"Leave a kind of mention out of both files: {', '.join(KINDS)}. May repeat.",
 )
 @report_options
 def command(
@@ -86,6 +84,5 @@ def command(
     if against:
         figures["difference"] = scores.differences(counted, tallies(against))
         tables.append(scores.difference_table(figures["difference"], str(response), str(against)))
-    write(
-        Evaluation(figures, [each for each in tables if each.rows]).written(style, dialect), output
-    )
+    found = Evaluation(figures, [each for each in tables if each.rows])
+    write(found.written(style, dialect), output)

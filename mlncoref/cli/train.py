@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import mlncoref
-from mlncoref.cli.learning import learning_options
+from mlncoref.cli.declaring import PATH, one_of, preset, repeated
+from mlncoref.cli.learning import CORPUS_HELP, UNANNOTATED_HELP, learning_options
 from mlncoref.cli.options import dialect_option
 from mlncoref.cli.reporting import refuse_overwriting
 from mlncoref.dialects import Dialect
@@ -18,16 +19,11 @@ from mlncoref.render.endings import SHEETS, style_of
 if TYPE_CHECKING:
     from mlncoref.api.corpus import Corpus
 
+CORPUS_OPTIONS = ("names", "paths", "weights", "splits", "unannotated")
+
 
 @click.command()
-@click.option(
-    "--corpus",
-    "names",
-    metavar="NAME",
-    multiple=True,
-    help="tuebadz, semeval2010, droc, gerdracor, parcorfull, pcc, modern, real, a format (conll, "
-    "conllu, jsonl, webanno) or a path. May repeat.",
-)
+@repeated("--corpus names", "NAME", CORPUS_HELP)
 @click.option(
     "--path",
     "paths",
@@ -42,12 +38,7 @@ if TYPE_CHECKING:
     multiple=True,
     help="train (the default), dev, test or all. With --from, your own files default to all.",
 )
-@click.option(
-    "--unannotated",
-    metavar="[NAME=]KIND",
-    multiple=True,
-    help="A kind of mention that the corpus does not annotate, such as relative. May repeat.",
-)
+@repeated("--unannotated", "[NAME=]KIND", UNANNOTATED_HELP)
 @click.option(
     "--weight",
     "weights",
@@ -62,48 +53,29 @@ if TYPE_CHECKING:
     help="tuggener, german (the default), context, tuned, or a .mln file. May repeat, to join "
     "several.",
 )
-@click.option(
-    "--predicates",
-    type=click.Path(readable=False),
-    metavar="FILE.py",
-    multiple=True,
-    help="Your own predicates. May repeat.",
-)
+@repeated("--predicates", "FILE.py", "Your own predicates.", type=PATH)
 @learning_options
 @click.option(
     "--pins",
-    type=click.Path(readable=False),
+    type=PATH,
     metavar="FILE",
     help="With --from and --texts: corrections to learn from, as `resolve --pins` takes them.",
 )
-@click.option(
-    "--texts",
-    metavar="PATH",
-    multiple=True,
-    help="A file or folder that the pins are for. May repeat.",
-)
+@repeated("--texts", "PATH", "A file or folder that the pins are for.")
 @click.option("--parser", metavar="PIPELINE", help="A German spaCy pipeline, by name or folder.")
-@click.option(
+@one_of(
     "--engine",
-    type=click.Choice(["compiled", "pracmln"]),
-    default="compiled",
-    show_default=True,
-    help="Learn with the compiled engine, or with stock pracmln alone (slow).",
+    ["compiled", "pracmln"],
+    "Learn with the compiled engine, or with stock pracmln alone (slow).",
 )
-@click.option(
-    "--knowledge",
-    type=click.Path(readable=False),
-    multiple=True,
-    help="Triplets to learn the weights of knowledge from. May repeat.",
-)
+@repeated("--knowledge", None, "Triplets to learn the weights of knowledge from.", type=PATH)
 @click.option("--encoder", metavar="FOLDER", help="A local copy of the encoder, for use offline.")
-@click.option(
+@preset(
     "--temperature",
+    1.0,
+    "Divide the calibrated weights by this. Above 1, the model is less sure of itself.",
     type=click.FloatRange(0.1, 10),
-    default=1.0,
-    show_default=True,
     metavar="T",
-    help="Divide the calibrated weights by this. Above 1, the model is less sure of itself.",
 )
 @click.option(
     "--export",
@@ -144,16 +116,11 @@ def command(
     """
     from mlncoref.models.store import check_target
 
-    chosen = corpora(
-        *map(given.pop, ["names", "paths", "weights", "splits", "unannotated", "columns"])
-    )
+    chosen = corpora(*map(given.pop, (*CORPUS_OPTIONS, "columns")))
     folder = output or Path("models", "+".join(corpus.entry.name for corpus in chosen) or "pins")
     check_target(folder)
     style_of(instances, None, SHEETS)
-    refuse_overwriting(
-        instances,
-        [place for each in chosen for place in (each.name, each.path)],
-    )
+    refuse_overwriting(instances, [place for each in chosen for place in (each.name, each.path)])
     training = mlncoref.train(chosen, **given)
     training.save(folder)
     if export:
@@ -169,10 +136,10 @@ def command(
 
 def corpora(
     names: Sequence[str],
-    paths: Sequence[str] = (),
-    weights: Sequence[str] = (),
-    splits: Sequence[str] = (),
-    unannotated: Sequence[str] = (),
+    paths: Sequence[str],
+    weights: Sequence[str],
+    splits: Sequence[str],
+    unannotated: Sequence[str],
     columns: Any = "gold",
 ) -> "list[Corpus]":
     """Pair the values of --corpus with those of the options that describe a corpus."""

@@ -6,22 +6,19 @@ from typing import Any
 import click
 
 from mlncoref.cli import train
+from mlncoref.cli.declaring import preset
 from mlncoref.errors import UsageError
 
 _SHARE = 0.85
-_AS_IN_TRAIN = ("names", "paths", "weights", "splits", "unannotated")
+_AS_IN_TRAIN = (*train.CORPUS_OPTIONS, "encoder", "temperature")
 
 
-@click.command(
-    params=[p for p in train.command.params if p.name in (*_AS_IN_TRAIN, "encoder", "temperature")]
-)
-@click.option(
-    "--from",
-    "start",
+@click.command(params=[p for p in train.command.params if p.name in _AS_IN_TRAIN])
+@preset(
+    "--from start",
+    "de",
+    "The model to go on from. If it has no tuned encoder, tuning starts from gbert-base.",
     metavar="MODEL",
-    default="de",
-    show_default=True,
-    help="The model to go on from. If it has no tuned encoder, tuning starts from gbert-base.",
 )
 @click.option(
     "--share",
@@ -30,12 +27,11 @@ _AS_IN_TRAIN = ("names", "paths", "weights", "splits", "unannotated")
     multiple=True,
     help=f"The share of documents to tune on. The rest teach the weights. Default: {_SHARE}.",
 )
-@click.option(
+@preset(
     "--epochs",
+    2.0,
+    "How often each document is read.",
     type=click.FloatRange(0, 100, min_open=True),
-    default=2.0,
-    show_default=True,
-    help="How often each document is read.",
 )
 @click.option(
     "--shared-layers",
@@ -61,7 +57,7 @@ def command(shares: tuple[str, ...], output: Path, **given: Any) -> None:
     from mlncoref.api.tune import tune
     from mlncoref.models.store import check_target
 
-    corpora = train.corpora(*map(given.pop, _AS_IN_TRAIN))
+    corpora = train.corpora(*map(given.pop, train.CORPUS_OPTIONS))
     by_name = dict(_share(each, [str(corpus.name) for corpus in corpora]) for each in shares)
     check_target(output)
     usual = by_name.get("", _SHARE)

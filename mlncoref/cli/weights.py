@@ -1,11 +1,13 @@
 """`mlncoref weights`: a model's weight tables."""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
 import mlncoref
 from mlncoref import progress
+from mlncoref.cli.declaring import repeated
 from mlncoref.cli.reporting import output_options, write
 from mlncoref.dialects import Dialect
 from mlncoref.render.endings import PLOTS, REPORTS, style_of
@@ -13,12 +15,8 @@ from mlncoref.render.endings import PLOTS, REPORTS, style_of
 
 @click.command()
 @click.argument("model", required=False)
-@click.option(
-    "--formula",
-    "patterns",
-    metavar="NAME",
-    multiple=True,
-    help="Only this template, with all its rows. * stands for any letters. May repeat.",
+@repeated(
+    "--formula formulas", "NAME", "Only this template, with all its rows. * stands for any letters."
 )
 @click.option("--list", "names_only", is_flag=True, help="Only name the templates.")
 @click.option("--compare", metavar="OTHER", help="Put a second model's weights beside them.")
@@ -42,16 +40,14 @@ from mlncoref.render.endings import PLOTS, REPORTS, style_of
 @output_options(REPORTS | PLOTS)
 def command(
     model: str | None,
-    patterns: tuple[str, ...],
     names_only: bool,
     compare: str | None,
-    min_support: int,
-    whole: bool,
     cross: bool,
     contrasts: tuple[str, ...],
     style: str | None,
     dialect: Dialect | None,
     output: Path | None,
+    **chosen: Any,
 ) -> None:
     """Show the weights of MODEL, one table for each formula template.
 
@@ -71,9 +67,7 @@ def command(
     own = {(store.find_model(place) / name).resolve() for place in places for name in store.FILES}
     if output and output.resolve() in own:
         raise click.UsageError(f"{output} is part of the model. Choose another file for -o.")
-    found = mlncoref.load_weights(
-        model, patterns, compare=compare, min_support=min_support, whole=whole
-    )
+    found = mlncoref.load_weights(model, compare=compare, **chosen)
     found = (found.cross() if cross else found).contrast(*contrasts)
     write(found.written("list" if names_only else style, dialect), output)
     if output and str(output) != "-":

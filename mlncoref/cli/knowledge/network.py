@@ -10,16 +10,22 @@ from typing import Any
 import click
 
 from mlncoref import progress
+from mlncoref.cli.declaring import PATH, Option, one_of, preset, repeated, together
 from mlncoref.cli.knowledge.shared import (
     LANGUAGES,
-    PATH,
     Texts,
     dictionaries_option,
     encoding_option,
     knowledge_option,
 )
+from mlncoref.corpora.named import describe, load_splits, pick
 from mlncoref.errors import UsageError
+from mlncoref.knowledge.network import storage
+from mlncoref.knowledge.network.english import parser_for
 from mlncoref.knowledge.network.settings import ENCODERS, NO_ENCODER, Settings, require_extra
+from mlncoref.knowledge.network.sources import merge, split_name
+from mlncoref.render.tabulation import render
+from mlncoref.render.view import one_line
 
 _DEFAULTS = Settings()
 _corpus = click.option("--corpus", required=True, help="A corpus's name, such as gum, or a path.")
@@ -31,7 +37,7 @@ _threshold = click.option(
 )
 
 
-def _number(name: str, text: str, least: int = 1) -> Any:
+def _number(name: str, text: str, least: int = 1) -> Option:
     default = getattr(_DEFAULTS, name.removeprefix("--").replace("-", "_"))
     limits = click.IntRange(least, 2**31)
     return click.option(
@@ -39,26 +45,21 @@ def _number(name: str, text: str, least: int = 1) -> Any:
     )
 
 
-def _network_options(function: Any) -> Any:
-    for option in (
-        _number("--seed", "Of the first weights, the order and the sampling.", 0),
-        _number("--epochs", "Passes over the train split, each up to fourfold for a small one."),
-        _number("--hidden", "The size of the hidden layers."),
-        _number("--lstm", "The size of each direction's state."),
-        _number("--triplets", "The most triplets for one span."),
-        _number("--max-width", "The most tokens in a candidate span."),
-        click.option("--encoder", help=f"A Hugging Face model, its folder, or {NO_ENCODER}."),
-        click.option("--language", type=LANGUAGES, help="Default: that of the corpus."),
-        dictionaries_option,
-        knowledge_option,
-    ):
-        function = option(function)
-    return function
+_network_options = together(
+    knowledge_option,
+    dictionaries_option,
+    click.option("--language", type=LANGUAGES, help="Default: that of the corpus."),
+    click.option("--encoder", help=f"A Hugging Face model, its folder, or {NO_ENCODER}."),
+    _number("--max-width", "The most tokens in a candidate span."),
+    _number("--triplets", "The most triplets for one span."),
+    _number("--lstm", "The size of each direction's state."),
+    _number("--hidden", "The size of the hidden layers."),
+    _number("--epochs", "Passes over the train split, each up to fourfold for a small one."),
+    _number("--seed", "Of the first weights, the order and the sampling.", 0),
+)
 
 
 def _settings(corpus: str, language: str | None, encoder: str | None, **others: Any) -> Settings:
-    from mlncoref.corpora.named import describe
-
     require_extra()
     language = language or describe(corpus).language
     if encoder and Path(encoder).is_dir():
@@ -73,7 +74,7 @@ def _settings(corpus: str, language: str | None, encoder: str | None, **others: 
 @click.option("--gold-mentions", is_flag=True, help="Take these as candidates, not all spans.")
 @click.option("--no-knowledge", is_flag=True, help="Leave out the whole knowledge module.")
 @click.option("--no-attention", is_flag=True, help="Concatenate a span's triplets instead.")
-@click.option("--without", metavar="SOURCE", multiple=True, help="Leave a source out. May repeat.")
+@repeated("--without", "SOURCE", "Leave a source out.")
 @click.option("-o", "--output", type=PATH, help="The network's folder. Default: networks/CORPUS.")
 def train(
     corpus: str,
@@ -86,14 +87,12 @@ def train(
     **chosen: Any,
 ) -> None:
     """Train a network. The dev split chooses its epoch and threshold."""
-    from mlncoref.corpora.named import describe, load_splits, pick
-    from mlncoref.knowledge.network import linguistic, sources, storage
-    from mlncoref.knowledge.network.english import parser_for
+    from mlncoref.knowledge.network import linguistic
 
     settings = _settings(corpus, knowledge=not no_knowledge, attention=not no_attention, **chosen)
     output = output or Path("networks", describe(corpus).name)
     storage.check_target(output)
-    store = sources.merge(files, dictionaries, settings.language)
+    store = merge(files, dictionaries, settings.language)
     known = sorted({*store.sources(), linguistic.SOURCE})
     if unknown := [name for name in settings.without if name not in known]:
         raise UsageError(f"There is no source {unknown[0]!r}. Choose from {', '.join(known)}.")
@@ -128,12 +127,9 @@ def evaluate(
     as_json: bool,
 ) -> None:
     """Measure a network, recency and rules, for each type of pronoun."""
-    from mlncoref.corpora.named import describe, load_splits, pick
-    from mlncoref.eval.report import knowledge as report
+    from mlncoref.eval.report import knowledge
     from mlncoref.eval.report.results import FORMAT_VERSION
     from mlncoref.knowledge.network.resolver import Network
-    from mlncoref.knowledge.network.sources import merge
-    from mlncoref.render.tabulation import render
 
     known = describe(corpus)
     network = Network.load(folder, known.language if known.home else "")
@@ -146,12 +142,12 @@ def evaluate(
 
     systems = evaluation(network, pick(corpus, parts, split), threshold)
     title = f"{known.name}, {split} split, threshold {threshold:g}"
-    figures = {name: report.figures(counts) for name, counts in systems.items()}
+    figures = {name: knowledge.figures(counts) for name, counts in systems.items()}
     if as_json:
         found = {"corpus": known.name, "split": split, "threshold": threshold, "systems": figures}
         click.echo(json.dumps({"format_version": FORMAT_VERSION, **found}, indent=1))
     else:
-        click.echo(render([report.by_type(title, systems)], [], "table"), nl=False)
+        click.echo(render([knowledge.by_type(title, systems)], [], "table"), nl=False)
 
 
 @click.command()
@@ -159,9 +155,7 @@ def evaluate(
 @click.option("--network", "folder", type=PATH, required=True, help="A network's folder.")
 @knowledge_option
 @_threshold
-@click.option(
-    "--format", "style", type=click.Choice(["text", "jsonl"]), default="text", show_default=True
-)
+@one_of("--format style", ["text", "jsonl"])
 @encoding_option
 def resolve(
     inputs: tuple[str, ...],
@@ -174,8 +168,6 @@ def resolve(
     """Resolve pronouns with a network alone, and show the triplets it attended to."""
     from mlncoref.knowledge.network import display
     from mlncoref.knowledge.network.resolver import Network
-    from mlncoref.knowledge.network.sources import merge
-    from mlncoref.render.view import one_line
 
     network = Network.load(folder)
     network.add(merge(files, None, network.settings.language))
@@ -198,20 +190,15 @@ def resolve(
     multiple=True,
     help="Run every experiment on this. May repeat. Default: gum and craft, with --other litbank.",
 )
-@click.option(
-    "--other",
-    "others",
-    metavar="NAME[=PATH]",
-    multiple=True,
-    help="A further domain, trained on only with and without knowledge. May repeat.",
+@repeated(
+    "--other others", "NAME[=PATH]", "A further domain, trained on only with and without knowledge."
 )
 @_network_options
-@click.option(
+@preset(
     "--seeds",
+    3,
+    "How often the complete model is trained, to show what chance alone changes.",
     type=click.IntRange(2),
-    default=3,
-    show_default=True,
-    help="How often the complete model is trained, to show what chance alone changes.",
 )
 @click.option("-o", "--output", type=PATH, required=True, help="A folder for figures and plot.")
 def experiments(
@@ -227,10 +214,7 @@ def experiments(
 
     If it is interrupted, the same command goes on from the last finished run.
     """
-    from mlncoref.corpora.named import describe, load_splits, pick
-    from mlncoref.eval.report import knowledge as report
-    from mlncoref.knowledge.network.sources import merge, split_name
-    from mlncoref.render.tabulation import render
+    from mlncoref.eval.report import knowledge
 
     if not ablated:
         ablated, others = ("gum", "craft"), others or ("litbank",)
@@ -238,7 +222,7 @@ def experiments(
         (name, path) if name else (path, None) for name, path in map(split_name, ablated + others)
     ]
     settings = _settings(places[0][0], **chosen)
-    report.check_output(output)
+    knowledge.check_output(output)
     store = merge(files, dictionaries, settings.language)
 
     from mlncoref.knowledge.network.experiments import Corpus, run
@@ -250,6 +234,6 @@ def experiments(
         corpora.append(Corpus(describe(name).name, *splits, n < len(ablated), seeds))
     journal = output / ".unfinished-experiments"
     figures = run(corpora, store, settings, journal)
-    tables = report.write(figures, shlex.join(["mlncoref", *sys.argv[1:]]), output)
+    tables = knowledge.write(figures, shlex.join(["mlncoref", *sys.argv[1:]]), output)
     shutil.rmtree(journal, ignore_errors=True)
     click.echo(render(tables, [], "table"), nl=False)

@@ -2,28 +2,22 @@
 
 import sys
 from collections.abc import Iterator, Sequence
-from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from mlncoref import progress
+from mlncoref.cli.declaring import PATH, preset, repeated
 from mlncoref.document import Document
 from mlncoref.errors import InputError
 from mlncoref.knowledge.network.settings import ENCODERS
+from mlncoref.parsing.parser import Parser
 
-if TYPE_CHECKING:
-    from mlncoref.parsing.parser import Parser
-
-PATH = click.Path(readable=False, path_type=Path)
 LANGUAGES = click.Choice(list(ENCODERS))
 
-knowledge_option = click.option(
-    "--knowledge",
-    "files",
-    metavar="[NAME=]FILE",
-    multiple=True,
-    help="Triplets as a table, ConceptNet or OBO, under a source's name. May repeat.",
+knowledge_option = repeated(
+    "--knowledge files",
+    "[NAME=]FILE",
+    "Triplets as a table, ConceptNet or OBO, under a source's name.",
 )
 dictionaries_option = click.option(
     "--dictionaries",
@@ -31,7 +25,7 @@ dictionaries_option = click.option(
     metavar="FOLDER",
     help="Derive triplets from the WordNet and, for German, Wiktionary files in this folder.",
 )
-language_option = click.option("--language", type=LANGUAGES, default="de", show_default=True)
+language_option = preset("--language", "de", None, type=LANGUAGES)
 encoding_option = click.option("--encoding", metavar="NAME", help="Default: what each file shows.")
 
 
@@ -49,7 +43,7 @@ class Texts:
         if inputs and not self._sources:
             raise InputError(f"{inputs[0]}: holds no file. Name a text or a folder of texts.")
 
-    def parsed(self, parser: "Parser", own_parse: bool = False) -> Iterator[Document]:
+    def parsed(self, parser: Parser, own_parse: bool = False) -> Iterator[Document]:
         from mlncoref.corpora.formats import registry
         from mlncoref.inputs.reader import read
 

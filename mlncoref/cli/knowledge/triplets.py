@@ -7,14 +7,16 @@ from typing import Any
 import click
 
 from mlncoref import progress
+from mlncoref.cli.declaring import PATH, one_of, preset
 from mlncoref.cli.knowledge.shared import (
-    PATH,
     Texts,
     dictionaries_option,
     encoding_option,
     language_option,
 )
 from mlncoref.errors import InputError, UsageError
+from mlncoref.knowledge.network import sources
+from mlncoref.knowledge.network.english import parser_for
 from mlncoref.knowledge.preferences import mining
 from mlncoref.knowledge.triplets import readers
 
@@ -35,11 +37,10 @@ def _write(output: Path, triplets: Iterable[Any]) -> None:
     help="Add the plurality, animacy and gender of the noun phrases in these texts.",
 )
 @language_option
-@click.option(
+@preset(
     "--min-confidence",
-    default=readers.MIN_CONFIDENCE,
-    show_default=True,
-    help="Keep ConceptNet's triplets above this, where the file has a confidence.",
+    readers.MIN_CONFIDENCE,
+    "Keep ConceptNet's triplets above this, where the file has a confidence.",
 )
 @_output_file
 def build(
@@ -51,8 +52,7 @@ def build(
     output: Path,
 ) -> None:
     """Merge named sources into one knowledge file."""
-    from mlncoref.knowledge.network import linguistic, sources
-    from mlncoref.knowledge.network.english import parser_for
+    from mlncoref.knowledge.network import linguistic
 
     if not (files or dictionaries or features_of):
         raise UsageError("There is nothing to build from. Name a file or --dictionaries.")
@@ -67,26 +67,22 @@ def build(
 @click.argument("inputs", metavar="INPUT...", nargs=-1, required=True)
 @language_option
 @click.option("--parser", metavar="PIPELINE", help="A spaCy pipeline, by name or folder.")
-@click.option(
+@one_of(
     "--annotation",
-    type=click.Choice(["spacy", "gold"]),
-    default="spacy",
-    show_default=True,
-    help="For corpus files: parse their tokens anew, or use their own parse.",
+    ["spacy", "gold"],
+    "For corpus files: parse their tokens anew, or use their own parse.",
 )
-@click.option(
+@preset(
     "--min-probability",
+    mining.MIN_PROBABILITY,
+    "Keep an argument whose probability, given the predicate, is above this.",
     type=click.FloatRange(0, 1),
-    default=mining.MIN_PROBABILITY,
-    show_default=True,
-    help="Keep an argument whose probability, given the predicate, is above this.",
 )
-@click.option(
+@preset(
     "--min-count",
+    mining.MIN_COUNT,
+    "Keep a pair that occurs more often than this.",
     type=click.IntRange(0),
-    default=mining.MIN_COUNT,
-    show_default=True,
-    help="Keep a pair that occurs more often than this.",
 )
 @encoding_option
 @_output_file
@@ -101,8 +97,6 @@ def mine(
     output: Path,
 ) -> None:
     """Mine selectional preferences from texts, folders or corpus files."""
-    from mlncoref.knowledge.network.english import parser_for
-
     texts = Texts(inputs, encoding, language)
     counts = mining.count_edges(texts.parsed(parser_for(language, parser), annotation == "gold"))
     found = mining.preferences(counts, min_probability, min_count)
