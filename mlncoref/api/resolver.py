@@ -3,7 +3,6 @@
 import hashlib
 import importlib
 import os
-import warnings
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -14,7 +13,7 @@ from mlncoref.api.threads import SharedParser, one_at_a_time
 from mlncoref.context.encoder import Encoder
 from mlncoref.context.windows import Reading
 from mlncoref.document import KINDS, Document, Kind
-from mlncoref.errors import MlncorefWarning, UsageError
+from mlncoref.errors import UsageError, warn
 from mlncoref.formulas.instances import Sources, settings_for, sources_of
 from mlncoref.formulas.own.known import Code
 from mlncoref.formulas.registry import Source, evidence_of
@@ -229,9 +228,8 @@ class Resolver:
 
     def _warn_of_annotation(self, given: str) -> None:
         if self.model.annotation != given:
-            warnings.warn(
+            warn(
                 f"The model {self.model.name} learned from a treebank's own annotation and now "
                 "meets spaCy's, which is less exact. For raw text, train with --annotation spacy.",
-                MlncorefWarning,
                 stacklevel=3,
             )

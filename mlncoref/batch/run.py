@@ -1,7 +1,6 @@
 """One run: read ahead a bounded stretch, resolve wherever there is room, write in input order."""
 
 import hashlib
-import warnings
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -12,7 +11,7 @@ from mlncoref.batch.job import Outcome
 from mlncoref.batch.pools import Pending, Pool, ready
 from mlncoref.batch.sinks import Sink, sha256_of
 from mlncoref.corpora.formats import registry
-from mlncoref.errors import InputError, MlncorefWarning
+from mlncoref.errors import InputError, warn
 from mlncoref.files import BadPathError
 from mlncoref.inputs.items import Item, Reading
 from mlncoref.inputs.reader import may_hold_several, read
@@ -163,7 +162,7 @@ class Run:
         for message in outcome.warnings:
             if message not in warned:
                 warned.add(message)
-                warnings.warn(message, MlncorefWarning, stacklevel=1)
+                warn(message)
         if outcome.error:
             tally.failed += 1
             self.report(outcome.error)

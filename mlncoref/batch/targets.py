@@ -3,7 +3,6 @@
 import os
 import re
 import sys
-import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -11,7 +10,7 @@ from typing import BinaryIO, Literal
 
 from mlncoref import progress
 from mlncoref.batch import sinks
-from mlncoref.errors import InputError, MlncorefWarning, UsageError
+from mlncoref.errors import InputError, UsageError, warn
 from mlncoref.files import writing
 from mlncoref.inputs.decoding import reading, unpacked
 from mlncoref.inputs.reader import may_hold_several
@@ -45,8 +44,7 @@ def format_of(output: str | None, asked: str | None = None) -> str:
         )
     named = _BY_ENDING.get(ending)
     if asked and named not in (None, asked) and (asked, ending) not in _OWN_ENDINGS:
-        message = f"{output}: is written as {asked}, as asked, although its name says {named}."
-        warnings.warn(message, MlncorefWarning, stacklevel=1)
+        warn(f"{output}: is written as {asked}, as asked, although its name says {named}.")
     return asked or named or formats.DEFAULT
 
 

@@ -3,13 +3,12 @@
 import hashlib
 import io
 import pickle
-import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Literal
 
 from mlncoref.document import Document
-from mlncoref.errors import MlncorefWarning
+from mlncoref.errors import warn
 from mlncoref.inputs.decoding import Decoded
 from mlncoref.inputs.speakers import Turn, with_speakers
 from mlncoref.results import Result
@@ -89,5 +88,4 @@ class Item:
 
 
 def warn_of_no_text(place: str) -> None:
-    message = f"{place}: no text was found in it. If it shows some, save that as .txt."
-    warnings.warn(message, MlncorefWarning, stacklevel=1)
+    warn(f"{place}: no text was found in it. If it shows some, save that as .txt.")

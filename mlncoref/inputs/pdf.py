@@ -5,14 +5,13 @@ import os
 import re
 import subprocess
 import sys
-import warnings
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from statistics import median
 from typing import NamedTuple
 
-from mlncoref.errors import InputError, MlncorefWarning
+from mlncoref.errors import InputError, warn
 from mlncoref.inputs import footnotes, limits, pages
 from mlncoref.inputs.cleaning import paragraphs
 from mlncoref.inputs.wrapping import is_closed
@@ -40,9 +39,10 @@ def read_pdf(data: bytes, name: str) -> str:
             "Run it through text recognition first, such as OCRmyPDF."
         )
     if scans := [number for number, page in enumerate(found, 1) if page is None]:
-        message = f"{name}: {len(scans)} page(s) have a picture and no text, the first being page "
-        message += f"{scans[0]}. If they are scans, run text recognition first."
-        warnings.warn(message, MlncorefWarning, stacklevel=1)
+        warn(
+            f"{name}: {len(scans)} page(s) have a picture and no text, the first being page "
+            f"{scans[0]}. If they are scans, run text recognition first."
+        )
     sizes = Counter(round(line.size, 1) for page in layers for line in page for _ in line.text[::9])
     size = sizes.most_common(1)[0][0]
     # Furniture is told by its place on the page, whenever it was drawn.

@@ -3,11 +3,10 @@
 import html
 import io
 import re
-import warnings
 from collections.abc import Iterator
 from typing import Any
 
-from mlncoref.errors import MlncorefWarning
+from mlncoref.errors import warn
 from mlncoref.inputs.masks import BREAK, HIDDEN, gaps, masked
 from mlncoref.inputs.speakers import Turn
 from mlncoref.inputs.wrapping import is_closed
@@ -59,8 +58,7 @@ def _cues(text: str) -> list[Any]:
     except (webvtt.errors.MalformedFileError, webvtt.errors.MalformedCaptionError):
         cues = []
     if (lost := len(re.findall(r"\d *--> *\d.*\r?\n *\S", text)) - len(cues)) > 0:
-        message = f"The time codes of {lost} cue(s) are faulty, so their text was left out."
-        warnings.warn(message, MlncorefWarning, stacklevel=1)
+        warn(f"The time codes of {lost} cue(s) are faulty, so their text was left out.")
     return cues
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import closing
 from typing import IO, Any
 
-from mlncoref.errors import InputError, MlncorefWarning
+from mlncoref.errors import InputError, warn
 from mlncoref.inputs import columns, limits, office
 from mlncoref.inputs.items import Item, Reading
 
@@ -36,7 +36,7 @@ def read_xlsx(
     if passed_over and not any_read:
         raise passed_over[0]
     for problem in passed_over:
-        warnings.warn(str(problem), MlncorefWarning, stacklevel=1)
+        warn(str(problem))
 
 
 def _rows(sheet: Any, name: str) -> columns.Rows:

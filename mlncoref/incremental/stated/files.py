@@ -1,14 +1,13 @@
 """Cast files and pins files."""
 
 import re
-import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 from unicodedata import normalize
 
-from mlncoref.errors import InputError, MlncorefWarning
+from mlncoref.errors import InputError, warn
 from mlncoref.german.pronouns import ARTICLE_FORMS
 from mlncoref.inputs.characters import clean_word
 from mlncoref.inputs.tables import Row, read_table
@@ -66,9 +65,10 @@ class Stated:
         known = {"", *(normalize("NFC", key) for key in doc_keys)}
         for key in dict.fromkeys(pin.doc_key for pin in self.pins if pin.doc_key not in known):
             lines = ", ".join(f"line {pin.line}" for pin in self.pins if pin.doc_key == key)
-            message = f"{self.pins_file}, {lines}: there is no document {key!r}. "
-            message += "Write the doc_key as --format jsonl gives it."
-            warnings.warn(message, MlncorefWarning, stacklevel=1)
+            warn(
+                f"{self.pins_file}, {lines}: there is no document {key!r}. "
+                "Write the doc_key as --format jsonl gives it."
+            )
 
 
 def read_stated(cast: Path | None, pins: Path | None) -> Stated:
@@ -124,8 +124,7 @@ def _cast_rows(path: Path) -> list[Row]:
         if n != name and "alias" not in title and (n < name or (has_aliases and title))
     ]
     if titles := ", ".join(repr(rows[0].cells[n]) for n in unread if header[n]):
-        message = f"{path}: not read: {titles}. Head a column of further names with 'alias'."
-        warnings.warn(message, MlncorefWarning, stacklevel=1)
+        warn(f"{path}: not read: {titles}. Head a column of further names with 'alias'.")
     found = []
     for line, cells in rows[1:]:
         if _titles(cells) != header:  # files that were put together
