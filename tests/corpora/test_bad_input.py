@@ -39,6 +39,11 @@ def refusal(path):
         ("story.conllu", "(e1-person-1\n", "e1\n", "line 5: Entity='e1' is ill-formed"),
         ("story.conllu", "\tGloss=oils", "", "line 7: .*nine more columns"),
         ("story.conllu", "2\tglänzt", "5\tglänzt", "line 15: word 5 stands where word 2"),
+        ("story.conllu", "\n1\t", "\n1.0\t", r"line 5: .*write 3 and not 3\.0"),
+        ("story.conllu", "\n2\tLenz", "\n\n2\tLenz", "line 5: .*empty line inside"),
+        ("story.conllu", "\t", ";", "tabs between them, not semicolons"),
+        ("story.jsonl", "[6, 6]", '["6", "6"]', "line 1: .*without quotation marks"),
+        ("story.jsonl", "[6, 6]", "[6.0, 6.5]", "line 1: .*whole numbers"),
         ("fused.conllu", "/2]", "/3]", "ends with part 2 of 3"),
         ("story.xml", "</body>\n</exml-doc>\n", "", r"line \d+: the XML is ill-formed or cut"),
         ("story.xml", ' form="Lenz"', "", "line 12: a word has no form"),
@@ -82,6 +87,15 @@ def test_the_fault_and_its_place_are_named(name, old, new, message, tmp_path):
 def test_files_that_are_something_else(name, content, message, tmp_path):
     (tmp_path / name).write_bytes(content)
     assert re.search(message, refusal(tmp_path / name))
+
+
+def test_whole_numbers_with_a_point_are_offsets():
+    line = (
+        b'{"sentences": [["Ute", "ruht", "sich", "aus"]], "clusters": [[[0.0, 0.0], [2.0, 2.0]]]}'
+    )
+    [document] = formats.read_bytes(line, "a.jsonl")
+    assert document.chains == (((0, 1, 0), (2, 3, 2)),)
+    assert "[[[0, 0], [2, 2]]]" in formats.write(document, "jsonl")
 
 
 def test_ragged_rows_of_no_known_layout():

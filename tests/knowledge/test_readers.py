@@ -35,6 +35,8 @@ def read(tmp_path):
         gzip.compress(TABLE.encode()),
         TABLE.replace("\t", ";"),
         '"' + TABLE.strip().replace("\t", '","').replace("\n", '"\n"') + '"',
+        f"```tsv\n{TABLE}```\n",
+        TABLE.replace("ü", "u\u0308"),
         "# mine\n\n" + TABLE + "\t\t\n",
         "Mein Wissen\nKopf\tRelation\tZiel\n" + TABLE,
         "tail\thead\trelation\nMedikament\tAspirin\tIsA\nkühlen\tSalbe\tCapableOf\n",

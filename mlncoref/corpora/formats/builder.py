@@ -60,7 +60,7 @@ class Builder:
         if not columns.is_number(cell) or int(cell) > size:
             raise self.source.error(
                 f"the head {quoted(cell)} is no word of this sentence. "
-                "Mend it, or get a complete copy.",
+                "Mend it, remove any empty line inside the sentence, or get a complete copy.",
                 line,
             )
         return start + int(cell) - 1 if int(cell) else len(self.tokens)

@@ -16,7 +16,7 @@ NEWDOC = re.compile(r"#\s*newdoc\b(?:\s*id\s*=(.*))?")
 DECLARATION = re.compile(r"#\s*global\.Entity\s*=\s*(\S*)")
 _NEWPAR = re.compile(r"#\s*newpar(?:\s|\Z)")
 _SPEAKER = re.compile(r"#\s*speaker\s*=(.*)")
-_ID = re.compile(r"([0-9]{1,9})(?:([-.])([0-9]{1,9}))?\Z")
+_ID = re.compile(r"[0-9]{1,9}(?:[-.][1-9][0-9]{0,8})?\Z")  # 3.1 is an empty node; 3.0 is not
 
 COREFERENCE = ("Entity", "SplitAnte", "Split", "Bridge")
 _NO_COLUMNS = frozenset({*COREFERENCE, "SpaceAfter", "_"})
@@ -78,7 +78,7 @@ def _fill(builder: Builder, block: list[str], first: int, fields: list[str]) -> 
             if len(cells) != 10 or not _ID.match(cells[0]):
                 raise builder.source.error(
                     f"the row {quoted(line)} is not a word number and nine more columns. "
-                    "Separate them with tabs, or get a complete copy.",
+                    "Separate them with tabs, write 3 and not 3.0, or get a complete copy.",
                     number,
                 )
             sentences[-1][1].append((number, cells))

@@ -92,11 +92,14 @@ def _pairs(row: Row, name: str, size: int | None, inclusive: bool) -> Pairs | No
         )
     most = math.inf if size is None else size
     for pair in (pair for cluster in clusters for pair in cluster):
+        if _is_list(pair, float, 2) and all(map(float.is_integer, pair)):  # as R and NumPy write
+            pair[:] = map(int, pair)
         if not _is_list(pair, int, 2) or not 0 <= pair[0] < pair[1] + inclusive <= most:
             unit = "tokens, with the last one included" if inclusive else "characters"
             raise InputError(
                 f'{row.place}: {quoted(json.dumps(pair))} in "{name}" is no stretch of the '
-                f"document. Count from 0 through all its {f'{size:,} ' if size else ''}{unit}."
+                "document. Write two whole numbers without quotation marks, and count from 0 "
+                f"through all its {f'{size:,} ' if size else ''}{unit}."
             )
     return [[(start, end + inclusive) for start, end in cluster] for cluster in clusters]
 

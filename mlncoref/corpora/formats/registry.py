@@ -129,7 +129,10 @@ def _among(source: Source, files: list[Source]) -> Source:
 def _no_corpus(label: str, format_name: str | None = None) -> InputError:
     if format_name:
         return InputError(f"{label}: holds no {format_name} file. Check the path and the format.")
-    return InputError(f"{label}: is no corpus in a known format. Give one of these: {_KNOWN}.")
+    return InputError(
+        f"{label}: is no corpus in a known format. Give one of these: {_KNOWN}. "
+        "Columns need tabs between them, not semicolons or commas."
+    )
 
 
 def read_source(source: Source, format_name: str, columns: Columns = "gold") -> Iterator[Document]:

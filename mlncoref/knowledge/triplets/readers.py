@@ -2,6 +2,7 @@
 
 import json
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from itertools import chain, dropwhile, islice
@@ -17,6 +18,7 @@ from mlncoref.knowledge.triplets.store import Triplet
 MIN_CONFIDENCE = 2.0  # the paper keeps the OMCS triplets above this
 LANGUAGES = ("de", "en")
 
+_NO_ROW = ("#", "```")  # a comment, or the fence around a table copied from Markdown
 _LAYOUT = "Write head, relation and tail on each line, separated by tabs."
 _CONCEPTNET_RELATION = re.compile(
     "/r/.+|(?:Not)?(?:IsA|AtLocation|UsedFor|CapableOf|Has[A-Z][A-Za-z]*|Causes|CausesDesire|"
@@ -60,12 +62,12 @@ def read_triplets(
     """
     named = bool(source)
     source = source or path.name.partition(".")[0] or path.name
-    lines = read_lines(path)
+    lines: Iterator[str] = map(partial(unicodedata.normalize, "NFC"), read_lines(path))
     start = list(islice(lines, 200))
     lines = chain(start, lines)
     if any("\0" in line for line in start):
         raise InputError(f"{path}: not a text file. {_LAYOUT}")
-    filled = [line for line in start if line.strip() and not line.startswith("#")]
+    filled = [line for line in start if line.strip() and not line.startswith(_NO_ROW)]
     if any(line.startswith(("format-version:", "[Term]")) for line in filled):
         found = _obo(lines, source)
     elif filled and filled[0].startswith("/a/["):
@@ -74,7 +76,7 @@ def read_triplets(
         concepts = filter(None, map(_I2B2_CONCEPT.match, lines))
         found = (Triplet(m[1], "is", m[2], source) for m in concepts if m[2] != "pronoun")
     else:
-        rows = _rows(("\n" if line.startswith("#") else line for line in lines), filled)
+        rows = _rows(("\n" if line.startswith(_NO_ROW) else line for line in lines), filled)
         found = _table(path, rows, source, named, min_confidence)
     first = next(found, None)
     if first is None:
@@ -96,7 +98,7 @@ def write_triplets(path: Path, triplets: Iterable[Triplet]) -> int:
 
 def _cell(text: str) -> str:
     text = " ".join(text.split())
-    return '"' + text.replace('"', '""') + '"' if text.startswith(('"', "#")) else text
+    return '"' + text.replace('"', '""') + '"' if text.startswith(('"', *_NO_ROW)) else text
 
 
 def _rows(lines: Iterable[str], top: list[str]) -> Rows:
@@ -238,7 +240,7 @@ def _assertions(
     path: Path, lines: Iterable[str], source: str, languages: Sequence[str], min_confidence: float
 ) -> Iterator[Triplet]:
     for number, line in enumerate(lines, 1):
-        if not line.strip() or line.startswith("#"):
+        if not line.strip() or line.startswith(_NO_ROW):
             continue
         try:
             _, relation, start, end, *rest = line.split("\t")
