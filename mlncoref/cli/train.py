@@ -136,10 +136,10 @@ def command(
 
 def corpora(
     names: Sequence[str],
-    paths: Sequence[str],
-    weights: Sequence[str],
-    splits: Sequence[str],
-    unannotated: Sequence[str],
+    paths: Sequence[str] = (),
+    weights: Sequence[str] = (),
+    splits: Sequence[str] = (),
+    unannotated: Sequence[str] = (),
     columns: Any = "gold",
 ) -> "list[Corpus]":
     """Pair the values of --corpus with those of the options that describe a corpus."""
