@@ -56,6 +56,10 @@ def _number(cell: str) -> float:
     return float(cell.replace(",", ".").replace("−", "-"))
 
 
+def _count(cell: str) -> int:
+    return int(re.sub(r"[.,]0\Z", "", cell))  # pandas writes 12.0 in a column with gaps
+
+
 def _network(
     rows: Iterable[tuple[int, list[str]]], formulas: FormulaSet, file: str, remedy: str
 ) -> Network:
@@ -78,10 +82,13 @@ def _network(
             raise damaged(number, "a spreadsheet took the decimal point for thousands", advice)
         try:
             name, value, error, support, *counts = cells[:first]
-            chosen = int(counts[0]) if any(counts) else None
-            weight = Weight(_number(value), int(support), _number(error) if error else None, chosen)
+            chosen = _count(counts[0]) if any(counts) else None
+            weight = Weight(
+                _number(value), _count(support), _number(error) if error else None, chosen
+            )
         except ValueError:
-            raise damaged(number, "the line is cut short or garbled") from None
+            advice = f"Write plain numbers, such as -0.25 and 1233. {remedy}"
+            raise damaged(number, "the line is cut short or garbled", advice) from None
         if not abs(weight.value) < 1e9 or not 0 <= (weight.error or 0) < math.inf:
             raise damaged(number, "a number is out of range")
         if name not in shapes:

@@ -40,6 +40,14 @@ def test_a_spreadsheets_copy_gives_the_same_weights(delimiter, decimal, quoting,
     assert read_table(saved(delimiter, decimal, quoting, title), FORMULAS, "w", "") == NETWORK
 
 
+def test_a_count_may_have_a_point_but_no_thousands():
+    text = write_table(NETWORK)
+    assert "\t12\t7\t" in text
+    assert read_table(text.replace("\t12\t7\t", "\t12.0\t7.0\t"), FORMULAS, "w", "") == NETWORK
+    with pytest.raises(ModelError, match="Write plain numbers"):
+        read_table(text.replace("\t12\t", "\t1.200\t"), FORMULAS, "w", "")
+
+
 def test_a_number_that_the_spreadsheet_misread_is_named():
     with pytest.raises(ModelError, match=r"line 2: .* for thousands\. Open the original"):
         read_table(write_table(NETWORK).replace("1.5", "1.500.000"), FORMULAS, "w", "Discard.")
