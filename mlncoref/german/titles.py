@@ -7,6 +7,8 @@ ADDRESS = {  # the forms that tell a person's sex, each with its noun and gender
     **dict.fromkeys(["Herr", "Herrn", "Hr.", "Hrn.", "Mr.", "Mister", "Monsieur"], ("Herr", "m")),
     **dict.fromkeys(["Frau", "Fr.", "Frl.", "Mrs.", "Ms.", "Mme.", "Madame"], ("Frau", "f")),
 }
+CLIPPED = frozenset(["Mr", "Mrs", "Mme", "Hr", "Hrn", "Frl", "Dr", "Prof"])  # with no full stop
+ADDRESS |= {word: ADDRESS[word + "."] for word in CLIPPED if word + "." in ADDRESS}
 SPELT_OUT = {"dr.": "doktor", "prof.": "professor", "ing.": "ingenieur", "pfr.": "pfarrer"}
 DEGREE = re.compile(
     r"(?:Dr|Dres|DDr|Prof|Mag|Ing|Pfr|(?:Dipl|Dr|Univ|Priv)\.-[A-Z][a-z]+|Dipl"
@@ -24,4 +26,4 @@ LEGAL_FORMS = frozenset(
 
 def is_title(word: str) -> bool:
     """Whether a word is a form of address or an abbreviated degree."""
-    return word in ADDRESS or (word[-1] == "." and bool(DEGREE.fullmatch(word)))
+    return word in ADDRESS or word in CLIPPED or (word[-1] == "." and bool(DEGREE.fullmatch(word)))

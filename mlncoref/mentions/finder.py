@@ -5,6 +5,8 @@ from operator import attrgetter
 from mlncoref.german import adjectival
 from mlncoref.german.agreement import FEM, MASC, NEUT, PLUR
 from mlncoref.german.pronouns import ADVERBS, FORMS
+from mlncoref.german.speech import NAME_PARTICLES
+from mlncoref.german.titles import GENERATIONS
 from mlncoref.mentions import aliases, names, phrases, pronouns
 from mlncoref.mentions.extents import has_half_quotation, with_whole_quotations
 from mlncoref.mentions.markable import Draft
@@ -19,6 +21,8 @@ def find_markables(tree: Tree, adverbs: bool = False) -> list[Draft]:
     tokens = tree.tokens
     found: dict[int, Draft] = {}
     _detach_nouns(tree)
+    _attach_forenames(tree)
+    strays = _detach_strays(tree)
     runs, has_cue = names.runs(tree), False
     for i in tree.sentence:
         token = tokens[i]
@@ -27,6 +31,8 @@ def find_markables(tree: Tree, adverbs: bool = False) -> list[Draft]:
         if i in runs:
             if i == _head_of_name(tree, runs[i]):
                 found[i] = phrases.noun_phrase(tree, i, runs)
+            continue
+        if i in strays:
             continue
         markable = pronouns.pronoun_at(tree, i, form) if form in FORMS else None
         if markable is None:
@@ -71,6 +77,35 @@ def _detach_nouns(tree: Tree) -> None:
             tree.children[noun] = [j for j in tree.children[noun] if j > i]
             tree.children[above] = sorted([i, *tree.children[above]])
             tree.heads |= dict.fromkeys(own, i)
+
+
+def _attach_forenames(tree: Tree) -> None:
+    """Hang a first name on its surname, and not on what that owns: Obadja Hornbostels Brief."""
+    tokens = tree.tokens
+    for i, above in list(tree.heads.items()):
+        is_stray = above > i + 1 and phrases.is_forename(tokens[i])
+        if is_stray and tokens[i + 1].name_type == "PER" and tree.heads.get(i + 1) == above:
+            tree.children[above].remove(i)
+            tree.children[i + 1].insert(0, i)
+            tree.heads[i] = i + 1
+
+
+def _detach_strays(tree: Tree) -> set[int]:
+    """Free a person's name of the lower-case word that the parser adds to it: Anna schlief."""
+    tokens, strays = tree.tokens, set()
+    for i in tree.sentence[1:]:
+        word, name = tokens[i], tokens[i - 1]
+        is_stray = word.tag in NOUN_TAGS and name.name_type == "PER" and word.text.islower()
+        if not is_stray or word.text in NAME_PARTICLES or not name.text.istitle():
+            continue
+        if len(word.text) < 4 or word.text in FORMS or word.text in GENERATIONS:  # Leonardo da
+            continue
+        strays.add(i)
+        for below, above in ((i, i - 1), (i - 1, i)):
+            if tree.heads.get(below) == above:
+                del tree.heads[below]
+                tree.children[above].remove(below)
+    return strays
 
 
 def _head_of_name(tree: Tree, name: range) -> int:

@@ -13,7 +13,7 @@ from mlncoref.mentions.syntax import Tree
 FIRM = "firm"  # the suffix of every name with a legal form
 _CATEGORIES = {"PER": "person", "ORG": "group", "LOC": "place", "GPE": "place", "OTH": "thing"}
 _HEIRS = ("Sohn", "Söhne", "Söhnen", "Tochter", "Töchter", "Partner", "Erben", "Kollegen")
-_CUES = frozenset({"&", *titles.ADDRESS, *titles.LEGAL_FORMS, *titles.GENERATIONS})
+_CUES = frozenset({"&", *titles.ADDRESS, *titles.CLIPPED, *titles.LEGAL_FORMS, *titles.GENERATIONS})
 _CUES |= {"Ältere", "Älteren", "Jüngere", "Jüngeren", "Senior", "Junior"}
 
 
@@ -48,7 +48,7 @@ def _titled(tree: Tree, i: int) -> range | None:
     if not (tokens[i].text[0].isupper() and titles.is_title(tokens[i].text)):
         return None
     end = i + 1
-    while end < stop and titles.is_title(tokens[end].text):
+    while end < stop and (titles.is_title(tokens[end].text) or _is_split_off(tokens, end)):
         end += 1
     if end == stop or not tokens[end].text[0].isupper():
         return None
@@ -63,6 +63,11 @@ def _titled(tree: Tree, i: int) -> range | None:
             break
         end += 1
     return range(i, end)
+
+
+def _is_split_off(tokens: Sequence[Token], i: int) -> bool:
+    """Whether this is a title's full stop, which some tokenisers make a token."""
+    return tokens[i].text == "." and tokens[i - 1].text in titles.CLIPPED
 
 
 def _generation(tree: Tree, i: int) -> range | None:
@@ -136,6 +141,7 @@ def divide(
     phrase: Draft, core: list[int], tokens: Sequence[Token], allowed: Agreement
 ) -> tuple[list[Token], list[Token]]:
     """The titles and the names among a phrase's own nouns. A generation becomes its suffix."""
+    core = [word for word in core if not _is_split_off(tokens, word)]
     last, whole = tokens[core[-1]].text, core
     if len(core) > 1 and last.lower() in titles.GENERATIONS and last != "J.":
         phrase.suffix = titles.GENERATIONS[last.lower()]
@@ -154,7 +160,9 @@ def divide(
             continue
         if i == core[-1] and len(core) > 1:
             is_name = word.tag != "NN" or bool(word.name_type or names or phrase.suffix)
-            is_name = is_name or _is_person(tokens[core[0]]) or titles.is_title(tokens[i - 1].text)
+            is_name = (
+                is_name or _is_person(tokens[core[0]]) or titles.is_title(tokens[core[-2]].text)
+            )
         elif word.tag == "NN":
             is_name = bool(names) or (word.name_type == "PER" and not _is_noun(word, allowed))
         else:
@@ -166,9 +174,9 @@ def divide(
 
 
 def spelt_out(title: Token) -> Token:
-    """A form of address as its plain noun."""
+    """A form of address as its plain noun, and a degree with its full stop."""
     if title.text not in titles.ADDRESS:
-        return title
+        return title._replace(text=title.text + ".") if title.text in titles.CLIPPED else title
     noun, gender = titles.ADDRESS[title.text]
     return title._replace(text=noun, lemma=noun, gender=gender, number="s")
 
@@ -219,7 +227,7 @@ def describe_name(
 
 
 def is_sexless(title: str) -> bool:
-    is_degree = bool(titles.DEGREE.fullmatch(title))
+    is_degree = bool(titles.DEGREE.fullmatch(title.removesuffix(".") + "."))
     return is_degree or (title.lower().startswith(titles.SEXLESS_TITLES) and title[-2:] != "in")
 
 

@@ -19,6 +19,8 @@ from mlncoref.mentions.syntax import NOUN_TAGS, Tree
 def is_head(tree: Tree, i: int) -> bool:
     """Whether a noun heads a phrase, and is not part of a name or a close apposition."""
     token = tree.tokens[i]
+    if is_forename(token) and tree.heads.get(i) == i + 1 and tree.tokens[i + 1].name_type == "PER":
+        return False
     if token.dep not in ("pnc", "nk", "uc", "nmc") or i not in tree.heads:
         return True
     above = tree.heads[i]
@@ -147,7 +149,12 @@ def _has_plural_verb(tree: Tree, phrase: Draft) -> bool:
 
 
 def _is_name_part(token: Token) -> bool:
-    return token.dep in ("pnc", "nk") and token.tag in NOUN_TAGS
+    return (token.dep in ("pnc", "nk") and token.tag in NOUN_TAGS) or is_forename(token)
+
+
+def is_forename(token: Token) -> bool:
+    """Whether a supposed genitive of a name lacks the ending. It is an unknown first name."""
+    return token.dep == "ag" and token.name_type == "PER" and token.text[-1] not in "sxzß'’"
 
 
 def _phrase(tree: Tree, head: int, name: range | None = None) -> tuple[Draft, int]:

@@ -18,7 +18,7 @@ ABBREVIATION = re.compile(
     r"\.(?= [a-zäöü\d(]|,))"
 )
 DATE = re.compile(r"\b\d\d?\.\d\d?\.\d{4}(?=\.(?: |$))")  # the full stop after it ends a sentence
-_OPENERS = frozenset(  # words that have a capital only at the start of a sentence
+OPENERS = frozenset(  # words that have a capital only at the start of a sentence
     "Der Die Das Den Dem Des Ein Eine Einen Einem Einer Er Es Ich Wir Man Sein Seine Dieser Diese "  # noqa: SIM905
     "Dieses Dort Da Dann Danach Später Am Im In An Auf Aus Bei Mit Nach Vor Als Auch Aber Doch Und "
     "Sie Ihr Ihre Dabei Zudem Nun Wenn Weil Seit".split()
@@ -65,9 +65,9 @@ def sentence_starts(shown: Sequence[str], spaces: Sequence[bool]) -> list[bool |
         if not (opens_quote or word[0].isupper() or word[0].isdigit() or word in ("(", "-")):
             continue
         if is_title(before):
-            starts[i] = word in _OPENERS
+            starts[i] = word in OPENERS
         elif len(before) == 2 and before[0].isupper() and before[1] == ".":  # an initial
-            starts[i] = (word in _OPENERS and (i < 2 or shown[i - 2] != "z.")) or None
+            starts[i] = (word in OPENERS and (i < 2 or shown[i - 2] != "z.")) or None
         elif before == '"':
             if spaces[i - 1] and i > 1 and shown[i - 2] in _FINAL:
                 starts[i] = True

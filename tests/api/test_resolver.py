@@ -72,6 +72,19 @@ def test_given_sentences_are_kept_even_if_one_ends_in_an_opening_quotation_mark(
     assert fast.resolve_document(given).sentences == words
 
 
+@pytest.mark.parametrize("title", [["Mrs."], ["Mrs", "."], ["Dr", "."]], ids=" ".join)
+def test_a_title_keeps_its_name_across_a_given_break(fast, title):
+    words = [["Dann", "kam", *title], ["Brown", "herein", "."], ["Sie", "fror", "."]]
+    result = fast.resolve_document(Document.from_words("cut", words))
+    assert [m.text for m in result.chains[0].mentions] == [" ".join([*title, "Brown"]), "Sie"]
+    assert result.sentences == words
+
+
+def test_a_sentence_can_end_in_a_title():
+    given = Document.from_words("end", [["Sie", "ist", "jetzt", "Dr."], ["Er", "nicht", "."]])
+    assert breaks.mended(given) is given
+
+
 @pytest.mark.parametrize(
     "arguments", [{"engine": "mcsat"}, {"skip": ["nouns"]}, {"min_probability": 80}]
 )

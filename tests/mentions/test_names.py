@@ -47,6 +47,8 @@ def test_sentence_breaks(parser, text, openers):
         ("Ich ging zu Dr. Lang.", "Dr. Lang", "lang", MASC | FEM, ""),
         ("Dort las Prof. Dr. med. Eva Sand.", "Prof. Dr. med. Eva Sand", "eva sand", FEM, ""),
         ("Wir fragten Hr. Kolb.", "Hr. Kolb", "kolb", MASC, ""),
+        ("Dort saß Mrs Brown.", "Mrs Brown", "brown", FEM, ""),
+        ("Ich ging zu Dr Lang.", "Dr Lang", "lang", MASC | FEM, ""),
         ("Auch Fr. Lutz kam.", "Fr. Lutz", "lutz", FEM, ""),
         ("Die Polizei fasste Tim S. am Abend.", "Tim S.", "tim s", MASC, ""),
         ("Paul Vogt jun. kam.", "Paul Vogt jun.", "paul vogt", MASC, "junior"),
@@ -86,6 +88,12 @@ def test_adjectival_nouns(markables, text, phrase, lemma, likely):
         ("Die „grüne Welle“ stockt.", ["Die „grüne Welle“"]),
         ("Sie schützt Meinungs- und Redefreiheit.", ["Sie", "Meinungs- und Redefreiheit"]),
         ("Die beiden lachten.", ["Die beiden"]),
+        ("Jörg Roth schloss den Laden. Anna schlief.", ["Jörg Roth", "den Laden", "Anna"]),
+        ("Er sah, wie Karl heimkam.", ["Er", "Karl"]),
+        (
+            "Das stand in Obadja Hornbostels Brief.",
+            ["Das", "Obadja Hornbostels", "Obadja Hornbostels Brief"],
+        ),
     ],
 )
 def test_extent(markables, text, expected):
