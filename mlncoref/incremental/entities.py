@@ -8,6 +8,8 @@ from mlncoref.mentions.markable import Draft, Markable
 from mlncoref.mentions.names import form_of
 from mlncoref.mentions.phrases import is_two
 
+_NO_WORDS: frozenset[str] = frozenset()  # each new one would take 216 bytes
+
 
 class Entity:
     """One referent. With one mention it is in the buffer, with more in the partition.
@@ -43,8 +45,8 @@ class Entity:
         self.suffix = ""
         self.sex = NONE  # that of the first phrase which leaves no doubt
         self.is_pair = False
-        self.forms: frozenset[str] = frozenset()  # how it has been named
-        self.modifiers: frozenset[str] = frozenset()  # of its latest phrases
+        self.forms = _NO_WORDS  # how it has been named
+        self.modifiers = _NO_WORDS  # of its latest phrases
         self.add(first)
 
     @property

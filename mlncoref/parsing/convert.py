@@ -1,5 +1,6 @@
 """spaCy's annotation turned into our own tokens."""
 
+import sys
 from collections.abc import Sequence
 from functools import lru_cache, partial
 from itertools import pairwise
@@ -37,7 +38,7 @@ def read_parse(
     """
     table: Any = doc.to_array([*_COLUMNS])
     strings = doc.vocab.strings
-    names = {key: strings[key] for key in set(table[:, :5].ravel().tolist())}
+    names = {key: sys.intern(strings[key]) for key in set(table[:, :5].ravel().tolist())}
     lemmas, tags, deps, morphs, types, borders = table[:, :6].T.tolist()
     steps, starts = table[:, 6:].astype("int64").T.tolist()
     morphology = {key: _morphology(names[key]) for key in set(morphs)}
