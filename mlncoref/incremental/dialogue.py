@@ -30,6 +30,11 @@ class Dialogue:
         near = reversed(self.turns[-most - 8 :])
         return [t for t in near if t.start < turn.start and t.outer is turn.outer][:most]
 
+    def coming(self, turn: Turn) -> Turn | None:
+        """The next turn on its level, even if it has not been reached."""
+        reached = len(self.turns)
+        return self.after(turn) or next(iter(self.found[reached : reached + 1]), None)
+
     def after(self, turn: Turn) -> Turn | None:
         """The next turn on its level, if it has been reached."""
         near = self.turns[-8:]

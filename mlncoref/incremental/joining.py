@@ -4,7 +4,7 @@ Each entity, in the order of first mentions, is asked about once: is it one of a
 The answer is a link from its first mention, like any other.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from mlncoref.incremental.discourse import Discourse
 from mlncoref.incremental.engine import Engine
@@ -36,33 +36,44 @@ def join(engine: Engine) -> None:
     declined: dict[int, dict[int, float]] = {}
     for number, other_number, probability in discourse.declined:
         declined.setdefault(number, {})[other_number] = probability
+    discourse.profiles = profiles = _Profiles(discourse)
     index, joins = _Index(discourse), {}
     for entity in sorted(members, key=lambda entity: entity.number):
         mentions, first = members.pop(entity), discourse.mentions[entity.number]
         is_slight = len(mentions) == 1 and not first.names and first.category != "person"
-        if is_slight or entity.describes:
+        if entity.describes or (is_slight and (not first.nouns or first.function == "Pred")):
             continue
-        own = discourse.profiles[entity] = Profile()
-        own.add(turns := [(mention, discourse.turn_of(mention)) for mention in mentions])
+        if is_slight and (first.determiner == "Indef" or not index.has(first)):
+            index.file_slight(entity, first)
+            continue
+        own = profiles[entity] = profiles.extended(Profile(), mentions)
         own.declined = declined.pop(first.number, {})
-        search = Search(first, discourse)
-        if first.kind not in engine.settings.skip:
-            for other, tie in index.candidates(own, first).items():
-                profile = discourse.profiles[other]
-                if engine.bonds.allow_joining(entity, other) and not own.is_another(profile):
-                    near = before(profile.nominals or profile.numbers, first.number)
-                    search.offer(other, discourse.mentions[near], tie)
-        link = _leaning(engine.decide(search, "join"), search, engine.settings.min_probability)
+        link = _ask(first, index.candidates(own, first), engine)
         if kept := discourse.entity_of(link.chosen.antecedent):
             joins[first.number] = link._replace(basis="join")
-            discourse.profiles[kept].add(turns)
-            del discourse.profiles[entity]
+            profiles.extended(profiles[kept], mentions)
             discourse.move(mentions, kept)
             engine.bonds.join(kept, entity)
         index.file(kept or entity, own)
-    discourse.profiles.clear()
+        if kept or is_slight:
+            del profiles[entity]
+        profiles.forget_slight()
+    discourse.profiles = {}
     discourse.links = [link for link in discourse.links if link.mention.number not in joins]
     discourse.links += joins.values()
+
+
+def _ask(first: Markable, candidates: dict[Entity, str], engine: Engine) -> Link:
+    discourse, entity = engine.discourse, engine.discourse.entity_of(first)
+    search = Search(first, discourse)
+    if entity and first.kind not in engine.settings.skip:
+        own = discourse.profiles[entity]
+        for other, tie in candidates.items():
+            profile = discourse.profiles[other]
+            if engine.bonds.allow_joining(entity, other) and not own.is_another(profile):
+                near = before(profile.nominals or profile.numbers, first.number)
+                search.offer(other, discourse.mentions[near], tie)
+    return _leaning(engine.decide(search, "join"), search, engine.settings.min_probability)
 
 
 def _leaning(link: Link, search: Search, least: float) -> Link:
@@ -77,6 +88,31 @@ def _leaning(link: Link, search: Search, least: float) -> Link:
     return unlinked(link.mention)
 
 
+class _Profiles(dict[Entity, Profile]):
+    """Most entities are slight: one noun for a thing. Their profiles are made for one question."""
+
+    def __init__(self, discourse: Discourse) -> None:
+        self._discourse = discourse
+        self._frames = {
+            t.frame.number: n for n, t in enumerate(discourse.dialogue.turns) if t.frame
+        }
+        self._slight: list[Entity] = []
+
+    def __missing__(self, entity: Entity) -> Profile:
+        self._slight.append(entity)
+        profile = self[entity] = self.extended(Profile(), [entity.last])
+        return profile
+
+    def extended(self, profile: Profile, mentions: Iterable[Markable]) -> Profile:
+        profile.add(((each, self._discourse.turn_of(each)) for each in mentions), self._frames)
+        return profile
+
+    def forget_slight(self) -> None:
+        while self._slight:
+            if self[entity := self._slight.pop()].size == 1:
+                del self[entity]
+
+
 class _Index:
     """Under each word, the latest entities and the largest."""
 
@@ -87,17 +123,29 @@ class _Index:
     def _keys(self, profile: Profile) -> Iterator[tuple[str, str]]:
         yield from (("Name", word) for word, _ in profile.names.most_common(3))
         yield from (("Noun", word) for word, _ in profile.nouns.most_common(3))
+        yield from (("Name", word) for word, _ in profile.bare.most_common(1))
+
+    def has(self, phrase: Markable) -> bool:
+        return ("Noun", phrase.nouns[0]) in self._entities or phrase.determiner == "Bare"
 
     def file(self, entity: Entity, words: Profile) -> None:
-        keys = list(self._keys(words))
+        for key in self._keys(words):
+            self._file(entity, key)
         if (profile := self._profiles[entity]).category in _PEOPLE:
-            keys.append(("Main", str(profile.gender)))
-        for key in keys:
-            known = [other for other in self._entities.get(key, ()) if other is not entity]
-            known.append(entity)
-            if len(known) > _LATEST + _LARGEST:
-                known.remove(min(known[:-_LATEST], key=lambda other: self._profiles[other].size))
-            self._entities[key] = known
+            self._file(entity, ("Main", str(profile.gender)))
+
+    def file_slight(self, entity: Entity, phrase: Markable) -> None:
+        self._file(entity, ("Noun", phrase.nouns[0]))
+
+    def _file(self, entity: Entity, key: tuple[str, str]) -> None:
+        known = [other for other in self._entities.get(key, ()) if other is not entity]
+        known.append(entity)
+        if len(known) > _LATEST + _LARGEST:
+            known.remove(min(known[:-_LATEST], key=self._size))
+        self._entities[key] = known
+
+    def _size(self, entity: Entity) -> int:
+        return self._profiles[entity].size if entity in self._profiles else 1
 
     def candidates(self, own: Profile, first: Markable) -> dict[Entity, str]:
         found: dict[Entity, str] = {}
@@ -105,7 +153,7 @@ class _Index:
             for entity in reversed(self._entities.get(key, ())):
                 if len(found) < _MOST:
                     found.setdefault(entity, key[0])
-        if own.category in _PEOPLE and own.size > 1:
+        if own.category in _PEOPLE:
             for entity in self._near(own, first):
                 found.setdefault(entity, "Near")
             for entity in self._entities.get(("Main", str(own.gender)), ()):

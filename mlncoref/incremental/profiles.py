@@ -1,15 +1,18 @@
 """What all the mentions of an entity say together, once the whole text has been read."""
 
+import re
 from bisect import bisect_left, insort
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from mlncoref.document import NOMINAL_KINDS
 from mlncoref.german.agreement import NONE, READINGS, Agreement
-from mlncoref.mentions.markable import Markable
+from mlncoref.mentions.markable import Draft, Markable
 from mlncoref.mentions.names import FIRM
 from mlncoref.mentions.speech import Turn
 
+_PET = re.compile("(.{3,}?)e?(?:ch|lei|el|erl)")  # as `name_stem` leaves it
+_NO_UMLAUT = str.maketrans("äöü", "aou")
 _ARGUMENTS = ("Subj", "Acc", "Dat")
 
 
@@ -18,13 +21,28 @@ def name_stem(word: str) -> str:
     return word.removesuffix("n").removesuffix("e") if len(word) > 4 else word
 
 
+def pet_stem(word: str) -> str:
+    """What a pet name keeps of the name, or "" for any other word: Klärchen, Gretel."""
+    found = _PET.fullmatch(word)
+    return found[1].translate(_NO_UMLAUT) if found else ""
+
+
 class Profile:
     """Counts over an entity's mentions. Unlike `Entity`, it is not swayed by one wrong link."""
 
     __slots__ = (
-        *("categories", "clauses", "declined", "full_names", "labels", "names", "nominals"),
-        *("nouns", "numbers", "phrase_genders", "pronoun_genders", "sentences", "spoken"),
-        *("spoken_of", "suffixes"),
+        *(
+            "bare",
+            "categories",
+            "clauses",
+            "declined",
+            "frames",
+            "full_names",
+            "labels",
+            "named_in",
+        ),
+        *("names", "nominals", "nouns", "numbers", "owners", "phrase_genders", "pronoun_genders"),
+        *("sentences", "spoken", "spoken_of", "suffixes"),
     )
 
     def __init__(self) -> None:
@@ -33,20 +51,29 @@ class Profile:
         self.names: Counter[str] = Counter()  # by stem
         self.full_names: Counter[tuple[str, ...]] = Counter()
         self.nouns: Counter[str] = Counter()
+        self.bare: Counter[str] = Counter()  # nouns without an article, which may be names
         self.categories: Counter[str] = Counter()
         self.phrase_genders: Counter[Agreement] = Counter()
         self.pronoun_genders: Counter[Agreement] = Counter()
         self.sentences: set[int] = set()
         self.clauses: set[int] = set()  # the verbs that it is an argument of
         self.declined: dict[int, float] = {}  # what the pass gave its first mention's candidates
+        self.named_in: set[int] = set()  # the sentences with a name or noun for it
+        self.owners: list[Draft] = []  # the possessives and genitives of its phrases
+        self.frames: set[int] = set()  # the turns, by number, that the text says it speaks
         self.labels: set[str] = set()  # under which it speaks
         self.suffixes: set[str] = set()  # that tell it from its namesakes
         self.spoken: set[int] = set()  # the turns in which it says "ich"
         self.spoken_of: set[int] = set()  # those in which it is addressed or spoken of
 
-    def add(self, mentions: Iterable[tuple[Markable, Turn | None]]) -> None:
+    def add(
+        self, mentions: Iterable[tuple[Markable, Turn | None]], frames: Mapping[int, int]
+    ) -> None:
+        """Take in mentions with their turns. `frames` has the turn that each one introduces."""
         for mention, turn in mentions:
             insort(self.numbers, mention.number)
+            if mention.number in frames:
+                self.frames.add(frames[mention.number])
             if mention.kind in ("reflexive", "relative"):
                 continue
             self.sentences.add(mention.sentence)
@@ -62,11 +89,16 @@ class Profile:
             if mention.kind in NOMINAL_KINDS:
                 insort(self.nominals, mention.number)
                 genders = self.phrase_genders
+                self.named_in.add(mention.sentence)
+                if mention.owner:
+                    self.owners.append(mention.owner)
                 self.categories[mention.category] += 1
                 if mention.suffix:
                     self.suffixes.add(mention.suffix)
                 for noun in mention.nouns:
                     self.nouns[noun] += 1
+                if mention.determiner == "Bare" and mention.start == mention.head:
+                    self.bare[name_stem(mention.lemma)] += 1
                 if stems := tuple(map(name_stem, mention.names)):
                     self.full_names[stems] += 1
                     for stem in stems:
@@ -78,9 +110,21 @@ class Profile:
         """Whether the two speak under different labels, or go by different names."""
         if self.labels and other.labels and self.labels.isdisjoint(other.labels):
             return True
-        if self.full_names.total() > 1 and other.full_names.total() > 1:
+        if min(self.full_names.total(), other.full_names.total()) > 1 and not self.is_pet(other):
             return self._goes_by().isdisjoint(other._goes_by()) or self._is_namesake(other)
         return self._is_namesake(other)
+
+    def is_pet(self, other: "Profile") -> bool:
+        """Whether the usual name of one may be a pet form of the other's."""
+        one, two = self.usual_word, other.usual_word
+        return any(
+            a != b and pet_stem(a) and pet_stem(a) in b.translate(_NO_UMLAUT)
+            for a, b in ((one, two), (two, one))
+        )
+
+    @property
+    def usual_word(self) -> str:
+        return max(self.names, key=self.names.__getitem__, default="")
 
     def _goes_by(self) -> set[str]:
         """Its frequent name words and those written beside them, but not a wrong link's."""

@@ -71,12 +71,11 @@ def close_turns(position: int, engine: Decider) -> None:
     def waits(turn: Turn) -> bool:
         if position > len(engine.discourse.tokens):
             return False
-        following, reached = dialogue.after(turn), len(dialogue.turns)
-        coming = following or next(iter(dialogue.found[reached : reached + 1]), None)
+        coming = dialogue.coming(turn)
         if coming is None or coming.start - turn.end > _NEXT:
             return False
         if turn.label:
-            return bool(coming.heading) and not following
+            return bool(coming.heading) and not dialogue.after(turn)
         opens = not any(turn.start - other.end < _NEXT for other in dialogue.before(turn, 1))
         return opens and not turn.vocatives and position <= coming.end < turn.end + _NEXT
 

@@ -3,7 +3,7 @@
 import pytest
 
 from mlncoref.formulas.files import load_formulas
-from mlncoref.formulas.predicates import groups, identity
+from mlncoref.formulas.predicates import groups, identity, parties, turns
 from mlncoref.incremental.engine import Settings
 from mlncoref.incremental.outcome import resolve
 from mlncoref.incremental.rules import by_rule
@@ -41,7 +41,11 @@ def evidence(run):
 
         def scorer(q):
             tokens = q.discourse.tokens
-            if tokens[q.mention.head].text == word and q.family != "member":
+            if (
+                tokens[q.mention.head].text == word
+                and q.family != "member"
+                and q.mention.number >= 0
+            ):
                 seen.clear()
                 for c in q.options:
                     seen[tokens[(c.entity.last_nominal or c.mention).head].text] = predicate(q, c)
@@ -99,6 +103,36 @@ def test_links(run, text, expected):
 )
 def test_owners(evidence, text, word, expected):
     assert evidence(text, word, identity.owners) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Uwe putzt sein Rad. Eva putzt ihr Rad.", "Near"),
+        ("Uwe putzt sein Rad. Dann ölt Uwe sein Rad.", None),
+    ],
+)
+def test_possessives_that_cannot_have_one_owner(evidence, text, expected):
+    assert evidence(text, "Rad", identity.possessives_clash) == {"Rad": expected}
+
+
+@pytest.mark.parametrize(
+    ("ending", "expected"),
+    [
+        ("Ich bin müde. Sie schließt die Augen.", {"IDA": "Last Speaker", "EVA": "Last Partner"}),
+        ("Sie schloss die Augen.", {"IDA": None, "EVA": None}),
+    ],
+    ids=["direction", "past"],
+)
+def test_a_stage_direction(evidence, ending, expected):
+    text = f"EVA. Kommst du?\n\nIDA. Ich kann nicht.\n\nEVA. Was fehlt dir?\n\nIDA. {ending}"
+    assert evidence(text, "Sie", parties.stage_part) == expected
+
+
+def test_what_lies_around_a_turn(evidence):
+    text = "„Frierst du?“, fragte Uwe. „Ich nicht.“ „Gut so.“"
+    assert set(evidence(text, "Ich", lambda q, c: turns.next_gap(q)).values()) == {"Directly"}
+    assert set(evidence(text, "Ich", lambda q, c: turns.last_tone(q)).values()) == {"AsksBrief"}
 
 
 def test_a_field_finds_a_description_far_back(evidence):

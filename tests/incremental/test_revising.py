@@ -80,6 +80,44 @@ def test_training_is_shown_the_pieces_and_their_evidence(stored_parse):
     assert full.candidates["usual_names"][full.answer] == "Same"  # the larger of two right pieces
 
 
+def evidence_of_joins(document):
+    """With only repeated names and pronouns linked: each predicate, by the heads of both."""
+    builder, seen = Instances(JOINING, {}), {}
+
+    def score(q):
+        if q.family == "join":
+            found = builder.build(q).candidates
+            for o in q.options:
+                words = tuple(document.tokens[m.head].text for m in (o.mention, q.mention))
+                seen[words] = {name: values[o.rank] for name, values in found.items()}
+        taken = [o for o in q.options if q.family == "pronoun" or o.relation == "SameName"]
+        return [float(o in taken[:1]) for o in q.options] + [float(not taken)]
+
+    outcome.resolve(document, score, KNOWING)
+    return seen
+
+
+@pytest.mark.parametrize(
+    ("text", "pair", "predicate", "expected"),
+    [
+        ("Uwe kam. Dann kam sein Bruder.", ("Uwe", "Bruder"), "usual_owners", "Owns"),
+        ("Uwe traf den Wirt.", ("Uwe", "Wirt"), "named_together", "Once"),
+        ("Uwe kam. Der Wirt fror.", ("Uwe", "Wirt"), "named_together", "Never"),
+        ("„Ja“, sagte Uwe. „Nein“, sagte der Wirt.", ("Uwe", "Wirt"), "exchanges", "Once"),
+        (
+            "Berta kam. Dann fror Berta. Uwe rief Bertchen. Uwe suchte Bertchen.",
+            ("Berta", "Bertchen"),
+            "usual_names",
+            "Pet",
+        ),
+        ("Der Turm wankt. Dann fällt der Turm.", ("Turm", "Turm"), "usual_nouns", "Same"),
+    ],
+    ids=["owner", "together", "apart", "answer", "pet-name", "single-things"],
+)
+def test_evidence_over_two_entities(stored_parse, text, pair, predicate, expected):
+    assert evidence_of_joins(stored_parse(text))[pair][predicate] == expected
+
+
 def hesitant(question):
     """Slightly prefers the nearest; is sure of a later pronoun only once the pilot has had one."""
     masses = [0.0] * len(question.options)

@@ -10,6 +10,7 @@ from mlncoref.formulas.predicates import (  # noqa: F401
     joining,
     knowledge,
     nouns,
+    parties,
     pronouns,
     relatives,
     speakers,

@@ -32,6 +32,16 @@ def owners(q: Question, c: Option) -> str | None:
     return "Same" if ours.lemma in words else "Unsure" if theirs.kind == "speaker" else "OtherNoun"
 
 
+@predicate("pair", "noun")
+def possessives_clash(q: Question, c: Option) -> str | None:
+    """One phrase has "sein" and the other "ihr", which no wrong link explains: Near or Far."""
+    earlier = c.entity.last_nominal
+    owners = (q.mention.owner, earlier.owner if earlier else None)
+    if not earlier or {owner.lemma for owner in owners if owner} != {"sein", "ihr"}:
+        return None
+    return "Near" if q.mention.sentence - earlier.sentence < 4 else "Far"
+
+
 @predicate("pronoun", "noun")
 def name_form(q: Question) -> str | None:
     """Firm, Full, Address (Frau Roth), Titled, Article (die Roth), First, Lone, or Other."""

@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from mlncoref.formulas.registry import predicate, steps
 from mlncoref.german.agreement import PLUR
+from mlncoref.incremental.entities import Entity
 from mlncoref.incremental.profiles import Profile, before
 from mlncoref.incremental.question import Option, Question
 
@@ -15,6 +16,7 @@ _sizes = steps(1, 2, 3, 5, 10, 30)
 _sentences = steps(0, 1, 2, 4, 10, 30)
 _VERDICTS, _VERDICT_BOUNDS = ("Absurd", "Unlikely", "Possible", "Close"), (0.03, 0.1, 0.25)
 _few = steps(0, 1, 2, 4)
+_OWNERS = 12  # the latest of an entity
 
 
 def _own(q: Question) -> Profile:
@@ -84,10 +86,15 @@ def later_noun(q: Question) -> str | None:
 
 @predicate("pair", "join")
 def usual_names(q: Question, c: Option) -> str:
-    """Their usual names: Same, Ending, Part, Family (one surname), Used, Stray, Other, Lacking."""
+    """Their usual names: Same, Ending, Part, Family (one surname), Pet, Used, Stray or Other.
+    If one has no name: Bare where it has the other's as a noun without article, or else Lacking.
+    """
     own, other = _pair(q, c)
     if not own.names or not other.names:
-        return "Lacking"
+        is_bare = own.names.keys() & other.bare.keys() or own.bare.keys() & other.names.keys()
+        return "Bare" if is_bare else "Lacking"
+    if own.is_pet(other):
+        return "Pet"
     one, two = sorted((_commonest(own.full_names), _commonest(other.full_names)), key=len)
     if one == two:
         return "Same"
@@ -157,6 +164,62 @@ def shared_sentences(q: Question, c: Option) -> str:
     own, other = _pair(q, c)
     fewer = min(len(own.sentences), len(other.sentences))
     return _share(len(own.sentences & other.sentences), fewer)
+
+
+@predicate("pair", "join")
+def named_together(q: Question, c: Option) -> str:
+    """One sentence has a name or noun for each of the two: Never, Seldom, Once or Often."""
+    own, other = _pair(q, c)
+    fewer = min(len(own.named_in), len(other.named_in))
+    return _share(len(own.named_in & other.named_in), fewer)
+
+
+@predicate("pair", "join")
+def exchanges(q: Question, c: Option) -> str | None:
+    """If both speak, one's turn follows the other's: Never, Seldom, Once or Often."""
+    fewer, more = sorted((profile.frames for profile in _pair(q, c)), key=len)
+    count = sum([n - 1 in more or n + 1 in more for n in fewer])
+    return _share(count, len(fewer)) if fewer else None
+
+
+def _owners(q: Question, profile: Profile) -> set[Entity | None]:
+    return set(map(q.discourse.entity_of, profile.owners[-_OWNERS:])) - {None}
+
+
+@predicate("pair", "join")
+def usual_owners(q: Question, c: Option) -> str | None:
+    """One Owns the other (sein Herr), they have the Same owner or an Other, or only One has any."""
+    ours, theirs = (_owners(q, profile) for profile in _pair(q, c))
+    if c.entity in ours or q.discourse.entity_of(q.mention) in theirs:
+        return "Owns"
+    if ours and theirs:
+        return "Same" if ours & theirs else "Other"
+    return "One" if ours or theirs else None
+
+
+@predicate("pronoun", "join")
+def later_function(q: Question) -> str:
+    """The grammatical function of the later entity's first mention."""
+    return q.mention.function
+
+
+@predicate("pronoun", "join")
+def later_namings(q: Question) -> str:
+    """How many names and noun phrases the later entity has."""
+    return _few(len(q.once(_own).nominals))
+
+
+@predicate("candidate", "join")
+def earlier_namings(q: Question, c: Option) -> str:
+    """The same for the earlier entity."""
+    return _few(len(_pair(q, c)[1].nominals))
+
+
+@predicate("pair", "join")
+def first_modifiers(q: Question, c: Option) -> str:
+    """Beside the earlier entity's phrase before: the first mention's are Absent, Kept or New."""
+    own = q.mention.modifiers
+    return "Absent" if not own else "Kept" if own & c.mention.modifiers else "New"
 
 
 @predicate("pair", "join")

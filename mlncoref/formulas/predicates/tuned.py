@@ -1,6 +1,9 @@
 """Real-valued predicates from the tuned encoder, which links words and knows of no entities."""
 
 import math
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from mlncoref.formulas.registry import ALL_FAMILIES, predicate
@@ -14,6 +17,8 @@ if TYPE_CHECKING:
     from mlncoref.tuning.reading import Opinion, Reading
 
 _RANGE = 10.0  # of the logarithms: a probability of e⁻¹⁰ or less has the degree 0
+_FAINT = 0.002  # a probability that is not worth adding up
+_SAMPLE = 12  # mentions of an entity
 _JOINING = ("und", "sowie", "&")
 
 
@@ -108,15 +113,61 @@ def encoder_none(reading: "Reading", q: Question) -> "Floats | None":
 
 @predicate("pair", *ALL_FAMILIES, source="tuned")
 def encoder_rank(reading: "Reading", q: Question, c: Option) -> str | None:
-    """Whether the tuned encoder likes this entity Best or Less, or it is OutOfReach."""
+    """Whether the tuned encoder likes this entity Best or Less, or it is OutOfReach or Unseen."""
     if (shares := q.once(_shares, reading)) is None:
         return None
     if max(m.head for m in (c.entity.last, *c.entity.voices[-1:])) < shares.reach:
         return "OutOfReach"
+    last, discourse = c.entity.last, q.discourse
+    if not reading.opinion(discourse.tokens, discourse.sentences, _word(q, last)):
+        return "Unseen"  # it took the last mention's word for no noun
     return "Best" if shares.whole[c.rank] == max(shares.whole) > 0 else "Less"
+
+
+def _pull(reading: "Reading", q: Question, numbers: Sequence[int]) -> Counter[Entity | None]:
+    """The encoder's mean probability for each entity as the antecedent of these mentions."""
+    discourse, found = q.discourse, Counter[Entity | None]()
+    for number in numbers:
+        word = _word(q, discourse.mentions[number])
+        if opinion := reading.opinion(discourse.tokens, discourse.sentences, word):
+            for token, probability in zip(opinion.tokens, opinion.probabilities, strict=True):
+                if probability < _FAINT:
+                    break
+                found[_entity(q, token)] += probability / len(numbers)  # type: ignore[assignment]
+    return found
+
+
+@predicate(
+    "pair",
+    "join",
+    source="tuned",
+    dimensions=("Phrases", "Mentions", "Return", "LogPhrases", "LogMentions", "LogReturn"),
+)
+def encoder_pull(reading: "Reading", q: Question) -> "Floats":
+    """The tuned encoder's mean probability for the earlier entity, on the later one's first Phrases
+    and Mentions; and in Return that for the later one, on the earlier one's phrases that follow.
+    """
+    import numpy as np
+
+    entity = q.discourse.entity_of(q.mention)
+    assert entity
+    own, rows = q.discourse.profiles[entity], []
+    phrases, mentions = (_pull(reading, q, each[:_SAMPLE]) for each in (own.nominals, own.numbers))
+    for option in q.options:
+        theirs = q.discourse.profiles[option.entity].nominals
+        first, last = (bisect_right(theirs, own.numbers[end]) for end in (0, -1))
+        back = _pull(reading, q, theirs[first : last + 2][: _SAMPLE // 2])
+        rows.append(_degrees(phrases[option.entity], mentions[option.entity], back[entity]))
+    return np.array([*rows, [0.0] * 6], np.float32).clip(0, 1)
 
 
 @predicate("pronoun", "adverb")
 def is_adverb(q: Question) -> bool:
     """Always true: it confines a formula of the encoder's evidence to pronominal adverbs."""
+    return True
+
+
+@predicate("pronoun", "join")
+def is_entity(q: Question) -> bool:
+    """Always true: it confines a formula of the encoder's evidence to joining."""
     return True

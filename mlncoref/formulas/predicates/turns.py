@@ -205,6 +205,30 @@ def speaks_next(q: Question, c: Option) -> str | None:
     return "New" if around.follows.paragraph > around.turn.paragraph else "Subject"
 
 
+@predicate("pronoun", "turn")
+def next_gap(q: Question) -> str:
+    """The next turn follows Directly, after a Tag of this one's, or Later."""
+    turn = q.turn
+    coming = q.discourse.dialogue.coming(turn) if turn and not turn.label else None
+    if turn is None or coming is None:
+        return "Later"
+    between = q.discourse.tokens[turn.end : min(coming.start, turn.end + 30)]
+    if not any(token.text.isalnum() for token in between):
+        return "Directly"
+    stops = any(token.text in (".", "!", "?") for token in between[:-1])
+    return "Tag" if turn.frame_place == "After" and not stops else "Later"
+
+
+@predicate("pronoun", "turn")
+def last_tone(q: Question) -> str | None:
+    """The last turn Asks, Addresses someone or is Plain; and whether it is Brief."""
+    for turn in _scene(q).earlier[:1]:
+        addresses = turn.vocatives or not turn.voices.keys().isdisjoint(SECOND_PERSON)
+        tone = "Asks" if _asks(turn, q) else "Addresses" if addresses else "Plain"
+        return tone + "Brief" * (turn.end - turn.start < 7)
+    return None
+
+
 @predicate("pair", "turn")
 def called_here(q: Question, c: Option) -> str | None:
     """The turn's vocative for it is in this Sentence, Before or After, or is Outdone by another."""
@@ -349,70 +373,3 @@ def vocative_fit(q: Question, c: Option) -> str | None:
     if phrase.names:
         return "OtherNames" if entity.names else "Nameless"
     return "Agrees" if phrase.likely.agrees(entity.likely) else "Disagrees"
-
-
-def _framed(q: Question) -> Turn | None:
-    turns = q.discourse.dialogue.turns[-4:]
-    return next((t for t in turns if t.frame and t.frame.number == q.mention.number), None)
-
-
-@predicate("pair", "pronoun", "noun")
-def frame_fit(q: Question, c: Option) -> str | None:
-    """For the subject of "sagte sie": the entity is a Thing, Called, SpokenOf, or took part."""
-    turn = q.once(_framed)
-    if turn is None or turn.label:
-        return None
-    if not scenes.is_animate(c.entity):
-        return "Thing"
-    if any(q.discourse.entity_of(vocative) is c.entity for vocative in turn.vocatives):
-        return "Called"
-    if c.entity.number in turn.named:
-        return "SpokenOf"
-    for before in q.discourse.dialogue.before(turn, 1):
-        gap = turn.start - before.end
-        near = "Adjacent" if gap < 3 else "Near" if gap < 25 else "Far"
-        return near + (_part(before, c.entity, q) or "Other")
-    return "First"
-
-
-def _part(turn: Turn, entity: Entity, q: Question) -> str | None:
-    if q.discourse.entity_of(turn.speaker) is entity:
-        return "Speaker"
-    return "Addressee" if q.discourse.entity_of(turn.addressee) is entity else None
-
-
-@predicate("pair", "pronoun", "noun")
-def present_party(q: Question, c: Option) -> str | None:
-    """In speech: the entity is the turn's own speaker, or spoke or was addressed in the last."""
-    turn = q.turn
-    if turn is None:
-        return None
-    kind = "Labelled" if turn.label else "Quoted"
-    if own := _part(turn, c.entity, q):
-        return f"{kind} Own{own}" + " Aside" * q.once(_is_aside)
-    for before in q.once(_last_turn):
-        if part := _part(before, c.entity, q):
-            return f"{kind} Last{part}" + " Aside" * q.once(_is_aside)
-    return None
-
-
-def _last_turn(q: Question) -> list[Turn]:
-    return q.discourse.dialogue.before(q.turn, 1) if q.turn else []
-
-
-def _is_aside(q: Question) -> bool:
-    """Whether the sentence may be a stage direction: it has no first or second person."""
-    sentence = q.discourse.sentences[q.mention.sentence]
-    is_plain = q.discourse.tokens[sentence.stop - 1].text in (".", ")")
-    return is_plain and not any(mention.kind == "speaker" for mention in q.neighbours)
-
-
-@predicate("pronoun", "pronoun")
-def polite_setting(q: Question) -> str | None:
-    """For a "Sie" or "Ihr" that opens a sentence: whether polite forms are Near, and du too."""
-    if not q.mention.may_be_polite:
-        return None
-    gap = q.mention.head - q.discourse.dialogue.last_polite
-    has_du = q.turn is not None and any(m.lemma == "du" for m in q.turn.waiting[-12:])
-    near = "Here" if gap < 15 else "Near" if gap < 150 else "Far"
-    return f"{q.mention.kind} {near}" + " du" * has_du
