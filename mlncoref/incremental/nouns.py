@@ -8,13 +8,14 @@ from mlncoref.incremental.discourse import Discourse, ending_key
 from mlncoref.incremental.entities import Entity
 from mlncoref.incremental.question import Search
 from mlncoref.mentions.markable import Markable
-from mlncoref.mentions.names import FIRM, name_key
+from mlncoref.mentions.names import FIRM, form_of, name_key
 
 DESCRIPTIONS = ("Kind", "Pronoun", "Proposed", "Pair", "Plural")  # relations with no shared word
 _DEFINITE = ("Def", "Dem")
 _NOUN_REACH = 60  # sentences; a name reaches back through the whole text
 _COMPOUND_REACH = 12
 _MOST = 6
+_USES_AMONG = 100  # an entity's latest mentions
 _NO_UMLAUT = str.maketrans("äöü", "aou")
 
 
@@ -34,15 +35,31 @@ def offer_entities(search: Search) -> None:
     if not (phrase.names and found) or phrase.determiner in _DEFINITE:
         for entity, relation in descriptions.described(phrase, discourse):
             found.setdefault(entity, relation)
-    room = _MOST
+    room, others = _MOST, _women(phrase, found) if widely else ()
     for entity in sorted(found, key=lambda entity: -entity.last.head):
         relation = found[entity]
         is_free = widely and relation in DESCRIPTIONS
         if why := objection(phrase, entity):
             search.rejected.append((entity.last, why))
+        elif entity in others:
+            search.keep_out(entity, "shares the surname of a man who goes by it alone")
         elif room > 0 or is_free or relation.endswith("Name"):
             room -= not is_free
             search.offer(entity, entity.last, relation)
+
+
+def _women(phrase: Markable, found: dict[Entity, str]) -> list[Entity]:
+    """Where Roth alone has mostly meant a man, it does not mean Frau Roth."""
+    women = [entity for entity in found if entity.likely == FEM]
+    if not (women and phrase.names and form_of(phrase) == "Lone"):
+        return []
+
+    def uses(entity: Entity) -> int:
+        same = (m for m in entity.mentions[-_USES_AMONG:] if m.names == phrase.names)
+        return sum(form_of(mention) == "Lone" for mention in same)
+
+    most = max((uses(e) for e in found if MASC in (e.sex, e.likely)), default=0)
+    return [woman for woman in women if 2 * uses(woman) < most]
 
 
 def recognise_surname(phrase: Markable, discourse: Discourse) -> Markable:

@@ -6,13 +6,14 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 
 from mlncoref.document import NOMINAL_KINDS
-from mlncoref.german.agreement import NONE, READINGS, Agreement
+from mlncoref.german.agreement import FEM, MASC, NONE, READINGS, Agreement
 from mlncoref.mentions.markable import Draft, Markable
-from mlncoref.mentions.names import FIRM
+from mlncoref.mentions.names import FIRM, form_of
 from mlncoref.mentions.speech import Turn
 
 _PET = re.compile("(.{3,}?)e?(?:ch|lei|el|erl)")  # as `name_stem` leaves it
 _NO_UMLAUT = str.maketrans("äöü", "aou")
+_SURE = 25  # names that are enough to tell the sex
 _ARGUMENTS = ("Subj", "Acc", "Dat")
 
 
@@ -42,7 +43,7 @@ class Profile:
             "named_in",
         ),
         *("names", "nominals", "nouns", "numbers", "owners", "phrase_genders", "pronoun_genders"),
-        *("sentences", "spoken", "spoken_of", "suffixes"),
+        *("sentences", "sexes", "spoken", "spoken_of", "suffixes"),
     )
 
     def __init__(self) -> None:
@@ -61,6 +62,7 @@ class Profile:
         self.named_in: set[int] = set()  # the sentences with a name or noun for it
         self.owners: list[Draft] = []  # the possessives and genitives of its phrases
         self.frames: set[int] = set()  # the turns, by number, that the text says it speaks
+        self.sexes: tuple[Agreement, ...] = ()  # by Herr, Frau, or a first name before a surname
         self.labels: set[str] = set()  # under which it speaks
         self.suffixes: set[str] = set()  # that tell it from its namesakes
         self.spoken: set[int] = set()  # the turns in which it says "ich"
@@ -101,18 +103,31 @@ class Profile:
                     self.bare[name_stem(mention.lemma)] += 1
                 if stems := tuple(map(name_stem, mention.names)):
                     self.full_names[stems] += 1
+                    is_sure = form_of(mention) in ("Address", "Full") and len(self.sexes) < _SURE
+                    if is_sure and mention.readings in (MASC, FEM):
+                        self.sexes += (mention.readings,)
                     for stem in stems:
                         self.names[stem] += 1
             if mention.likely in READINGS:
                 genders[mention.likely] += 1
 
     def is_another(self, other: "Profile") -> bool:
-        """Whether the two speak under different labels, or go by different names."""
+        """Whether the two differ in sex, speak under different labels, or go by different names."""
+        if self._sex | other._sex == MASC | FEM:
+            return True
         if self.labels and other.labels and self.labels.isdisjoint(other.labels):
             return True
         if min(self.full_names.total(), other.full_names.total()) > 1 and not self.is_pet(other):
             return self._goes_by().isdisjoint(other._goes_by()) or self._is_namesake(other)
         return self._is_namesake(other)
+
+    @property
+    def _sex(self) -> Agreement:
+        """That of most of its full names and forms of address, unless its pronouns deny it."""
+        if not self.sexes:
+            return NONE
+        sex, other = sorted((MASC, FEM), key=self.sexes.count, reverse=True)
+        return sex if self.pronoun_genders[sex] >= self.pronoun_genders[other] else NONE
 
     def is_pet(self, other: "Profile") -> bool:
         """Whether the usual name of one may be a pet form of the other's."""

@@ -15,7 +15,7 @@ def offer(search: Search, propose: Propose | None) -> None:
     mention, discourse = search.mention, search.discourse
     if propose is None or all(discourse.entity_of(m) is None for m in discourse.mentions):
         return  # with nothing to propose, the encoder need not load
-    seen = {option.entity for option in search.options}
+    seen = {*search.unwanted, *(option.entity for option in search.options)}
     for token in propose(discourse.tokens, discourse.sentences, mention.head):
         entity = discourse.entity_at(token)
         if entity is None or entity in seen or not entity.mentions:

@@ -84,7 +84,7 @@ class Question:
 class Search:
     """The search for one mention's candidates, which ends in a question."""
 
-    __slots__ = ("discourse", "mention", "neighbours", "options", "rejected", "turn")
+    __slots__ = ("discourse", "mention", "neighbours", "options", "rejected", "turn", "unwanted")
 
     def __init__(self, mention: Markable, discourse: Discourse) -> None:
         self.mention, self.discourse = mention, discourse
@@ -92,6 +92,11 @@ class Search:
         self.neighbours = discourse.in_sentence(mention.sentence)
         self.options: list[Option] = []
         self.rejected: list[tuple[Markable, str]] = []
+        self.unwanted: tuple[Entity, ...] = ()  # not even if the encoder proposes them
+
+    def keep_out(self, entity: Entity, objection: str) -> None:
+        self.rejected.append((entity.last, objection))
+        self.unwanted += (entity,)
 
     def offer(
         self, entity: Entity, mention: Markable, relation: str, reading: Agreement = NONE

@@ -263,12 +263,20 @@ def _resolve_own_name(
 
 def _resolve_vocative(phrase: Markable, engine: Decider) -> None:
     search = Search(phrase, engine.discourse)
-    nouns.offer_entities(search)
     scene = Scene(phrase, search.turn, engine.discourse)
+    family: Family = "turn"
+    label, answering = scene.next, engine.discourse.entity_of(scene.next)
+    is_named = label and label.function == "Label" and phrase.names and label.names == phrase.names
+    if label and answering and is_named and not nouns.objection(phrase, answering):
+        search.offer(answering, label, "Label")  # "Frau Roth, warum?" and then "Roth: …"
+        family = "given"
+    else:
+        nouns.offer_entities(search)
     search.keep(lambda entity: entity is not scene.speaker, "is the speaker")
-    scene.offer(search)
+    if family == "turn":
+        scene.offer(search)
     search.keep(lambda entity: not nouns.objection(phrase, entity), "differs in gender or number")
-    link = engine.decide(search, "turn")
+    link = engine.decide(search, family)
     engine.settle(phrase, link if link.chosen.antecedent else None)
 
 

@@ -141,6 +141,18 @@ def test_a_field_finds_a_description_far_back(evidence):
     assert evidence(text, "Vorlage", identity.same_field, frozenset({"match"})) == {}
 
 
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Jan Demir kam. Dann fror Demir. Frau Demir schlief. Später ging Demir.", {"Demir"}),
+        ("Jan Demir kam. Frau Demir schlief. Später ging Demir.", {"Demir", "Frau"}),
+    ],
+    ids=["his", "open"],
+)
+def test_a_surname_that_has_meant_a_man_is_not_frau_so_and_so(evidence, text, expected):
+    assert set(evidence(text, "Demir", identity.named_so_far)) == expected
+
+
 def test_a_possessive_tells_the_sex_of_a_surname(evidence):
     text = "Frau Demir wartete. Dann nahm Demir seinen Mantel."
     assert evidence(text, "Demir", identity.possessive_fits) == {"Frau": "Clashes"}

@@ -60,15 +60,22 @@ def test_when_entities_are_joined(stored_parse, share, settings, size):
     assert len(chains(outcome.resolve(stored_parse(NAMES), in_pieces(share), settings))[0]) == size
 
 
-def test_two_who_go_by_different_names_stay_apart_however_sure_the_scorer_is(stored_parse):
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Anna kam. Dann fror Anna. Eva sang. Dann ging Eva.", [["Anna"] * 2, ["Eva"] * 2]),
+        ("Herr Demir kam. Frau Demir sang.", []),
+    ],
+    ids=["names", "sexes"],
+)
+def test_two_who_cannot_be_one_stay_apart_however_sure_the_scorer_is(stored_parse, text, expected):
     def eager(question):
         taken = [
             o for o in question.options if question.family == "join" or o.relation == "SameName"
         ]
         return [float(o in taken[:1]) for o in question.options] + [float(not taken)]
 
-    document = stored_parse("Anna kam. Dann fror Anna. Eva sang. Dann ging Eva.")
-    assert chains(outcome.resolve(document, eager, KNOWING)) == [["Anna"] * 2, ["Eva"] * 2]
+    assert chains(outcome.resolve(stored_parse(text), eager, KNOWING)) == expected
 
 
 def test_training_is_shown_the_pieces_and_their_evidence(stored_parse):

@@ -126,6 +126,19 @@ def test_what_is_no_speech(stored_parse, text):
     assert resolve(stored_parse(text), by_rule, WITH_TURNS).speech == ()
 
 
+def test_a_vocative_with_the_next_labels_name_is_not_left_to_the_model(stored_parse):
+    def doubting(question):
+        return (
+            by_rule(question)
+            if question.family == "given"
+            else [0.0] * len(question.options) + [1.0]
+        )
+
+    text = "Anna: Frau Demir, wohin fahren Sie?\nDemir: Ich fahre heim.\nAnna: Ich auch."
+    result = resolve(stored_parse(text), doubting, Settings(predicates=frozenset({"asked"})))
+    assert ["Frau Demir", "Demir", "Ich"] in chains(result)
+
+
 def test_labels_as_tokens(stored_parse):
     text, expected = CHAINS["play"]
     assert chains(resolve(as_tokens(stored_parse(text)), by_rule, WITH_TURNS)) == expected
