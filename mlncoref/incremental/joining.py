@@ -55,9 +55,11 @@ def join(engine: Engine) -> None:
             discourse.move(mentions, kept)
             engine.bonds.join(kept, entity)
         index.file(kept or entity, own)
-        if kept or is_slight:
+        if kept or own.size == 1:
             del profiles[entity]
-        profiles.forget_slight()
+        if kept or not is_slight:
+            index.notable.add(kept or entity)
+        profiles.forget_single()
     discourse.profiles = {}
     discourse.links = [link for link in discourse.links if link.mention.number not in joins]
     discourse.links += joins.values()
@@ -89,17 +91,17 @@ def _leaning(link: Link, search: Search, least: float) -> Link:
 
 
 class _Profiles(dict[Entity, Profile]):
-    """Most entities are slight: one noun for a thing. Their profiles are made for one question."""
+    """Most entities have one mention. To save memory, their profiles are made for one question."""
 
     def __init__(self, discourse: Discourse) -> None:
         self._discourse = discourse
         self._frames = {
             t.frame.number: n for n, t in enumerate(discourse.dialogue.turns) if t.frame
         }
-        self._slight: list[Entity] = []
+        self._single: list[Entity] = []
 
     def __missing__(self, entity: Entity) -> Profile:
-        self._slight.append(entity)
+        self._single.append(entity)
         profile = self[entity] = self.extended(Profile(), [entity.last])
         return profile
 
@@ -107,9 +109,9 @@ class _Profiles(dict[Entity, Profile]):
         profile.add(((each, self._discourse.turn_of(each)) for each in mentions), self._frames)
         return profile
 
-    def forget_slight(self) -> None:
-        while self._slight:
-            if self[entity := self._slight.pop()].size == 1:
+    def forget_single(self) -> None:
+        while self._single:
+            if self[entity := self._single.pop()].size == 1:
                 del self[entity]
 
 
@@ -119,6 +121,7 @@ class _Index:
     def __init__(self, discourse: Discourse) -> None:
         self._discourse, self._profiles = discourse, discourse.profiles
         self._entities: dict[tuple[str, str], list[Entity]] = {}
+        self.notable: set[Entity] = set()  # those so far that are more than one noun for a thing
 
     def _keys(self, profile: Profile) -> Iterator[tuple[str, str]]:
         yield from (("Name", word) for word, _ in profile.names.most_common(3))
@@ -157,7 +160,7 @@ class _Index:
             for entity in self._near(own, first):
                 found.setdefault(entity, "Near")
             for entity in self._entities.get(("Main", str(own.gender)), ()):
-                if self._profiles[entity].size > 9:
+                if self._size(entity) > 9:
                     found.setdefault(entity, "Main")
         return found
 
@@ -166,10 +169,10 @@ class _Index:
         found: list[Entity] = []
         for mention in reversed(discourse.mentions[max(0, first.number - _REACH) : first.number]):
             entity = discourse.entity_of(mention)
-            if entity in self._profiles and entity not in found:
+            if entity in self.notable and entity not in found:
                 profile = self._profiles[entity]
                 agrees = not gender or not profile.gender or profile.gender == gender
-                if profile is not own and agrees and profile.category in _PEOPLE:
+                if agrees and profile.category in _PEOPLE:
                     found.append(entity)
                     if len(found) == _NEAR:
                         break
