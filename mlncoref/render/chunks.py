@@ -13,7 +13,7 @@ from mlncoref.results import Mention, Result
 
 # The lowest probability at which 98% of a model's replacements are right on the dev split of the
 # corpus `real`, from scripts/safe_threshold.py. Any other model gets the highest of these.
-THRESHOLDS = {"de": 0.97, "de-fast": 0.9}
+THRESHOLDS = {"de": 0.95, "de-fast": 0.9}
 
 _STEPS = 40  # links that are followed back in search of a name
 
